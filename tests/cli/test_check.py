@@ -125,3 +125,16 @@ def test_engines_are_run_compared_and_timed(tmp_path):
     assert healthy["metrics"]["latency"]["median_ms"] > 0
     assert results["loud.onnx", "fp32"]["status"] == "passed"
     assert (results["loud.onnx", "fp16"]["status"], results["loud.onnx", "fp16"]["stage"]) == ("failed", "compare")
+
+
+@pytest.mark.gpu
+def test_outputs_of_every_kind_are_read_back_from_the_timed_runs(tmp_path):
+    odd = """(float[3,5] x) => (float sum, bool[3,5] signs, int64[3] largest, float16[5,3] turned, float[0,5] none)
+        <float zero = {0}, int64[1] start = {0}> {
+        sum = ReduceSum<keepdims = 0>(x)  signs = Greater(x, zero)  largest = ArgMax<axis = 1, keepdims = 0>(x)
+        t = Transpose(x)  turned = Cast<to = 10>(t)  none = Slice(x, start, start, start) }"""
+    models.save(tmp_path / "odd.onnx", odd)
+
+    _, results = check_json(tmp_path, "--no-fix", "--precision", "fp32")
+
+    assert [each["outcome"] for each in results["odd.onnx", "fp32"]["comparisons"]] == ["match"] * 5

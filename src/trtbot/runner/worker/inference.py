@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from . import compat, cuda_driver, jetson
 from .channel import Channel
 from .gpu_lock import GpuClaim
 from .protocol import Feed, Request, StageFailed
-from .repeats import RUNS_PER_FEED, save_runs
+from .repeats import repeat, save_runs
 from .timing import time_inferences
 
 # Eight waiting engines of this size leave seven eighths of the GPU's memory to the one whose turn it is.
@@ -23,7 +24,7 @@ _SMALL_ENGINE_SHARE = 1 / 64
 def run_engine(serialized_engine: Any, request: Request, channel: Channel, gpu: GpuClaim) -> None:
     """Small engines load side by side, because TensorRT-RTX then spends seconds compiling on the CPU.
 
-    None loads while another runs: a healthy engine has been seen to give wrong answers on a busy GPU.
+    None loads while another runs, which has the GPU to itself.
     """
     if _is_small(serialized_engine.nbytes):
         gpu.share()
@@ -47,12 +48,12 @@ def run_engine(serialized_engine: Any, request: Request, channel: Channel, gpu: 
     timed_feed = next(feed for feed in request["feeds"] if feed["is_opt"])
     runs = {}
     for index, feed in enumerate(request["feeds"]):
-        inputs = _load_inputs(engine, feed)
-        outputs = [_infer(runner, inputs) for _ in range(RUNS_PER_FEED - 1)]
+        outputs = repeat(functools.partial(_infer, runner, _load_inputs(engine, feed)))
         if feed is timed_feed:
             with jetson.report_throttling(channel):
                 channel.send(times_ms=time_inferences(runner, request["capture_graph"]))
-        outputs.append(_infer(runner, inputs))  # after the timed runs, to catch an engine that goes wrong with use
+            # The timed runs are queued back to back, as under load, and they show an engine that goes wrong with use.
+            outputs.append(_left_on_device(runner, outputs[-1]))
         runs[feed["label"]] = save_runs(outputs, Path(request["folder"]), index)
     channel.send(runs=runs)
     runner.deactivate()
@@ -76,3 +77,12 @@ def _load_inputs(engine: Any, feed: Feed) -> dict[str, Any]:
 def _infer(runner: Any, inputs: dict[str, Any]) -> dict[str, Any]:
     # The runner reuses its buffers.
     return {name: np.array(output) for name, output in runner.infer(inputs, check_inputs=False).items()}
+
+
+def _left_on_device(runner: Any, earlier: dict[str, Any]) -> dict[str, Any]:
+    """Read the outputs of a run that was launched past the runner. An earlier run gives their types."""
+    allocator, outputs = runner.output_allocator, dict(earlier)
+    for name in earlier.keys() & allocator.buffers.keys():  # an output that overwrites an input has no buffer
+        shape, dtype = allocator.shapes[name], earlier[name].dtype
+        outputs[name] = np.ndarray(shape, dtype, buffer=allocator.buffers[name].numpy())
+    return outputs
