@@ -60,6 +60,7 @@ def main() -> None:
         try:
             build_app()(prog_name="trtbot")
         finally:
+            gc.freeze()  # or Python goes through every object several times as it exits
             sys.stdout.flush()
     except TrtbotError as error:
         _fail(str(error), error.exit_status)

@@ -6,7 +6,6 @@ from pathlib import Path
 from trtbot.config.project import Project
 from trtbot.errors import UsageError
 from trtbot.flows import changed
-from trtbot.flows.check import check_jobs
 from trtbot.flows.discovery import FoundModel, find_models, left_out
 from trtbot.flows.plan import plan_jobs
 from trtbot.results import Precision, Report
@@ -35,6 +34,10 @@ def check_project(
     jobs = plan_jobs(project, models, precisions, targets, tensorrt)
     _download(project, models, cache)
     with Workbench(project, out, read_cache=cache, write_cache=cache, keep_engines=keep_engines) as bench:
+        if jobs:
+            bench.start_early(jobs[0].target)
+        from trtbot.flows.check import check_jobs  # NumPy and the rest load while the children start
+
         report = check_jobs(bench, jobs, fix)
         if (project.config.history.folder or project.config.history.branch) and not report.interrupted:
             from trtbot.flows.baseline import with_history

@@ -1,5 +1,6 @@
 """The other end of `HelperPool`."""
 
+import contextlib
 import functools
 import importlib
 import sys
@@ -20,7 +21,11 @@ def serve() -> None:
     sys.modules["torch"] = None  # type: ignore[assignment]  # nothing here needs it, and importing it takes seconds
     channel = Channel()
     while message := channel.receive():
-        channel.send(**_reply(message["function"], message["arguments"]))
+        if "arguments" in message:
+            channel.send(**_reply(message["function"], message["arguments"]))
+        else:
+            with contextlib.suppress(Exception):  # the call itself will report it
+                _resolve(message["function"])
 
 
 def _reply(function: str, arguments: dict[str, Any]) -> dict[str, Any]:

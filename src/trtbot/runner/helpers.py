@@ -68,6 +68,12 @@ class HelperPool:
             raise HelperFailed(reply["error"], reply["traceback"])
         return TypeAdapter(result_type).validate_python(reply["result"])
 
+    def warm_up(self, function: str) -> None:
+        """Have a helper do the imports of `"module:function"`, without waiting for it."""
+        helper = self._take()
+        helper.send({"function": function})
+        self._idle.append(helper)
+
     @contextlib.contextmanager
     def until(self, deadline: float) -> Iterator[None]:
         """Stop the calls that run past a `time.monotonic` value."""

@@ -43,8 +43,8 @@ class Workbench:
         self.keeps_everything = out is not None  # and not just the logs of failures
         self.keep_engines = keep_engines
         self.cache = Cache(cache_folder(), read=read_cache, write=write_cache)
-        cores = len(os.sched_getaffinity(0))
-        self.parallel_jobs = self.limits.parallel_jobs or min(cores, _MOST_PARALLEL_JOBS)
+        self._cores = len(os.sched_getaffinity(0))
+        self.parallel_jobs = self.limits.parallel_jobs or min(self._cores, _MOST_PARALLEL_JOBS)
         self._out = _prepared_out(out) if out else None
         self._scratch = Path(tempfile.mkdtemp(prefix="trtbot-"))
         self._memory_budget = self._free_memory = int(machine_memory() * _MEMORY_SHARE)
@@ -86,6 +86,12 @@ class Workbench:
 
     def machine(self, target: Target) -> Machine:
         return self.once(("machine", target.model_dump_json()), lambda: Machine(target, self.supervisor))
+
+    def start_early(self, target: Target) -> None:
+        """Start the children that a first job waits for. Their errors come up again when a job asks for them."""
+        self.background.submit(self.machine, target)
+        if self._cores > 2:  # a fully cached run needs no helper, so it must not take the parent's core or the probe's
+            self.helpers.warm_up("trtbot.model.inspection:inspect_model")
 
     def once(self, key: Hashable, work: Callable[[], _Value]) -> _Value:
         """Do a piece of work once in this run. Other threads that need it wait, and share its result or its error."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
 import uuid
@@ -50,6 +51,13 @@ def describe_gpu() -> dict[str, Any] | None:
         }
     except (OSError, CudaError):
         return None
+
+
+def create_context() -> None:
+    """Create the GPU's primary context, which TensorRT then finds ready. If this fails, TensorRT will say why."""
+    with contextlib.suppress(OSError, CudaError):
+        call("cuInit", 0)
+        fetch("cuDevicePrimaryCtxRetain", ctypes.c_void_p, fetch("cuDeviceGet", ctypes.c_int, 0))
 
 
 def cuda_version() -> str | None:

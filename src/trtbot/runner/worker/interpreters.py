@@ -15,8 +15,15 @@ _HAS_BINDINGS = f"import importlib.util as u, sys; del sys.path[0]; sys.exit(not
 _SYSTEM_PYTHON = "/usr/bin/python3"  # the one that JetPack and NVIDIA's Debian packages install for
 _INHERITED = re.compile(
     r"PATH|HOME|USER|LOGNAME|LANG|TZ|TMPDIR|LD_LIBRARY_PATH|LD_PRELOAD|PYTHONHOME|PYTHONUSERBASE|PYTHONNOUSERSITE"
-    r"|PYTHONDONTWRITEBYTECODE|POLYGRAPHY_USE_TENSORRT_RTX|(LC|CUDA|CUDNN|CUBLAS|NVIDIA|TRT|OMP|OPENBLAS|MKL|PYENV)_\w+"
+    r"|PYTHONDONTWRITEBYTECODE|POLYGRAPHY_USE_TENSORRT_RTX|GLIBC_TUNABLES"
+    r"|(LC|CUDA|CUDNN|CUBLAS|NVIDIA|TRT|OMP|OPENBLAS|MKL|PYENV)_\w+"
 )
+_FOR_SPEED = {
+    # Starting a BLAS thread for each core is much of NumPy's import time, and no child multiplies matrices with it.
+    "OPENBLAS_NUM_THREADS": "1",
+    # Weights are copied many times, and huge pages spare most of the page faults. glibc before 2.35 ignores this.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
 _SECRET = re.compile(r"TOKEN|SECRET|PASSW|KEY|CREDENTIAL|AUTH")
 
 
@@ -33,5 +40,4 @@ def inherited_environment() -> dict[str, str]:
     kept = {
         name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name) and not _SECRET.search(name)
     }
-    # Starting a BLAS thread for each core is much of NumPy's import time, and no child multiplies matrices with it.
-    return {"OPENBLAS_NUM_THREADS": "1", **kept, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+    return {**_FOR_SPEED, **kept, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}

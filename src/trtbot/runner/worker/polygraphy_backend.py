@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from pathlib import Path
 
 import polygraphy
 from polygraphy.logger import G_LOGGER
 
-from . import compat, environment
+from . import compat, cuda_driver, environment
 from .channel import Channel
 from .gpu_lock import claim_gpu
 from .protocol import Probe, Request, Setup
@@ -39,6 +40,8 @@ def execute(request: Request, channel: Channel) -> None:
         # Classic TensorRT times kernels on the GPU as it builds. RTX builds on the CPU alone.
         if compat.capabilities()["builds_on_gpu"]:
             gpu.take()
+        elif request["run"]:  # its builder would stop to do this, and its parser does not need it
+            threading.Thread(target=cuda_driver.create_context).start()
         register_plugins(request)  # before the first stage, so that a library that crashes is not blamed on the model
         started = time.monotonic()
         channel.send(stage="parse")
