@@ -37,6 +37,15 @@ def test_the_terminal_report_says_what_was_done_and_found(expected):
     assert expected in words(mixed_report())
 
 
+def test_a_wrong_output_gives_its_error_once():
+    detail = "its relative error is 0.99, and 0.01 is allowed"
+    wrong = OutputComparison(
+        output="y", inputs="opt", outcome="values", error=0.99, tolerance=0.01, noise_floor=0.0008, detail=detail
+    )
+    report = Report(results=[passed("a.onnx", status="failed", comparisons=[wrong])])
+    assert f"accuracy `y` at opt: {detail} (noise floor 0.0008) latency" in words(report)
+
+
 def test_built_is_marked_as_not_run_and_its_reason_is_given_once():
     text = words(Report(results=[built("a"), built("b")]))
     assert text.count("This machine has no GPU.") == 1

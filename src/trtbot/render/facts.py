@@ -103,11 +103,11 @@ def comparison(item: OutputComparison) -> str:
         return f"{subject} {_MISMATCHES[item.outcome]}" + (f": {item.detail}" if item.detail else "")
     if item.error is None:
         return f"{subject} {'differs' if item.failed else 'matches'}" + (f": {item.detail}" if item.detail else "")
-    text = f"{subject}: error {units.error(item.error)}"
-    if item.tolerance is not None:
-        text += f", tolerance {units.error(item.tolerance)}"
-    if item.noise_floor is not None:
-        text += f", noise floor {units.error(item.noise_floor)}"
+    floor = None if item.noise_floor is None else f"noise floor {units.error(item.noise_floor)}"
+    if item.failed and item.detail:  # which has the error in it
+        return f"{subject}: {item.detail}" + (f" ({floor})" if floor else "")
+    tolerance = None if item.tolerance is None else f"tolerance {units.error(item.tolerance)}"
+    text = ", ".join(filter(None, [f"{subject}: error {units.error(item.error)}", tolerance, floor]))
     return f"{text} ({item.detail})" if item.detail else text
 
 
