@@ -20,7 +20,13 @@ FP32 = ["--precision", "fp32"]
 
 
 def timed(command, folder):
-    environment = os.environ | {"TRTBOT_CACHE_DIR": str(folder / ".cache"), "POLYGRAPHY_USE_TENSORRT_RTX": "1"}
+    """Both sides start with no compiled kernels in CUDA's own cache."""
+    shutil.rmtree(folder / ".kernels", ignore_errors=True)
+    environment = os.environ | {
+        "TRTBOT_CACHE_DIR": str(folder / ".cache"),
+        "CUDA_CACHE_PATH": str(folder / ".kernels"),
+        "POLYGRAPHY_USE_TENSORRT_RTX": "1",
+    }
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     started = time.monotonic()
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)

@@ -1,4 +1,4 @@
-"""Runs `trtbot check` with an empty cache, and prints when each child process started, spoke and ended.
+"""Runs `trtbot check` with empty caches, and prints when each child process started, spoke and ended.
 
 Usage: python benchmarks/timeline.py [arguments of `trtbot check`]
 """
@@ -22,9 +22,9 @@ def gist(message):
     if not message:
         return "nothing more"
     if "function" in message:
-        return message["function"].rpartition(":")[2]
+        return ("" if "arguments" in message else "import ") + message["function"].rpartition(":")[2]
     if "build" in message:
-        return "build " + "/".join(message["build"]["model"].split("/")[-1:])
+        return "build " + message["build"]["model"].rpartition("/")[2]
     key, value = next(iter(message.items()))
     return f"{key}={value}" if key in ("stage", "waiting") else key
 
@@ -50,7 +50,8 @@ def show():
 
 
 with tempfile.TemporaryDirectory() as cache:
-    os.environ |= {"TRTBOT_CACHE_DIR": cache, "OPENBLAS_NUM_THREADS": "1"}
+    os.environ["TRTBOT_CACHE_DIR"] = cache
+    os.environ.setdefault("CUDA_CACHE_PATH", f"{cache}/kernels")
     from trtbot.cli.main import main
     from trtbot.runner.process import Child, Supervisor
 

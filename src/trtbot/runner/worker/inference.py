@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ def run_engine(serialized_engine: Any, request: Request, channel: Channel, gpu: 
 
     None loads while another runs, which has the GPU to itself.
     """
+    os.chdir("/")  # CUDA's cache of compiled kernels is found again only from the same working directory
     if _is_small(serialized_engine.nbytes):
         gpu.share()
     else:
