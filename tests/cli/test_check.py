@@ -39,7 +39,7 @@ def test_one_run_reports_every_kind_of_model(tmp_path):
     assert len(json.loads((tmp_path / "out" / "report.json").read_text())["results"]) == 10
 
 
-def test_the_cache_follows_weights_and_settings(tmp_path):
+def test_the_cache_follows_weights_settings_and_nvidias_variables(tmp_path, monkeypatch):
     models.save_with_external_weights(tmp_path / "a.onnx")
 
     def is_cached(*arguments):
@@ -49,6 +49,10 @@ def test_the_cache_follows_weights_and_settings(tmp_path):
     (tmp_path / "weights.bin").write_bytes(models.normal(4, 4, seed=1).tobytes())
     assert not is_cached()
     (tmp_path / "trtbot.yml").write_text("models: [{path: a.onnx, builder: {optimization_level: 1}}]")
+    assert not is_cached()
+    monkeypatch.setenv("TZ", "Asia/Tokyo")
+    assert is_cached()
+    monkeypatch.setenv("NVIDIA_TF32_OVERRIDE", "0")
     assert not is_cached()
 
 

@@ -47,6 +47,7 @@ class Machine:
         self._host.release(worker, self._gpus.first)
         self.environment = Environment.model_validate(reply["environment"])
         self.capabilities = Capabilities.model_validate(reply["capabilities"])
+        self.variables: dict[str, str] = reply["variables"]
         if self.environment.gpu and not self._gpus.first:
             choose_gpus(target.wanted_gpu, [self.environment.gpu])  # refuses a GPU that is not the one asked for
         # On a board, a second worker would only take memory from the one that has the GPU.

@@ -60,6 +60,7 @@ def build(
         inputs.digests,
         [file_digest(plugin) if plugin.is_file() else plugin for plugin in plugins],
         machine.environment,
+        machine.variables,
         machine.can_run,
     )
 

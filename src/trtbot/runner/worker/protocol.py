@@ -1,8 +1,8 @@
 """The messages between trtbot and a worker.
 
-trtbot may send `{"probe": Setup}`, answered by one `Probe` or `{"trouble": why}`, and then `{"build": Request}`.
-The answer to that is a stream of fields of `trtbot.runner.outcome.Outcome`, each as soon as it is known, so that a
-crash loses nothing.
+trtbot may send `{"probe": Setup}`, answered by `{"trouble": why}` or by one `Probe` with the worker's `variables`, and
+then `{"build": Request}`. The answer to that is a stream of fields of `trtbot.runner.outcome.Outcome`, each as soon as
+it is known, so that a crash loses nothing.
 `{"waiting": true}` and `false` bracket the wait for the GPU, which does not count against the timeout.
 """
 

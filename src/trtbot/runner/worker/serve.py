@@ -10,6 +10,7 @@ from typing import Callable
 
 from . import compat
 from .channel import Channel, become_expendable
+from .environment import steering_variables
 from .protocol import Backend, Setup, StageFailed, Trouble
 from .trtexec.release import find_trtexec
 
@@ -53,7 +54,7 @@ def _answer(channel: Channel, load_polygraphy: Callable[[], None]) -> None:
             return
         backend = backend or _backend(message.get("probe") or message["build"]["setup"], load_polygraphy)
         if "probe" in message:
-            channel.send(**backend.probe(message["probe"]))
+            channel.send(**backend.probe(message["probe"]), variables=steering_variables())
             backend.get_ready()
         else:
             backend.execute(message["build"], channel)
