@@ -16,6 +16,7 @@ from trtbot.model.load import load_graph, load_model, save_model
 from trtbot.model.samples import Array
 from trtbot.runner.reference import Reference, ReferenceRun
 from trtbot.runner.reference.jitter import jitter_inputs, jitter_weights
+from trtbot.runner.reference.unsigned import INTEGER_PRODUCTS, make_weights_unsigned
 
 _RANDOM_OPERATORS = {
     *("Bernoulli", "Dropout", "Multinomial"),
@@ -72,8 +73,8 @@ def compute_reference(
     path: Path, facts: ModelFacts, feeds: list[Feed], folder: Path, libraries: list[Path], measure_noise: bool
 ) -> Reference:
     try:
-        ranks = any(port.ranking for port in facts.outputs)
-        runtime = Runtime(path, libraries, _exposing_scores(load_graph(path), facts) if ranks else None)
+        needs_changes = any(port.ranking for port in facts.outputs) or _has_integer_products(facts)
+        runtime = Runtime(path, libraries, _prepared(load_graph(path), facts) if needs_changes else None)
     except Exception as error:  # ONNX Runtime's errors share no base class
         return Reference(error=explain(error))
     reference = Reference()
@@ -104,7 +105,14 @@ def explain(error: Exception) -> str:
     return " ".join(text.split())[:400].rstrip(".")
 
 
-def _exposing_scores(model: onnx.ModelProto, facts: ModelFacts) -> onnx.ModelProto:
+def _has_integer_products(facts: ModelFacts) -> bool:
+    return not INTEGER_PRODUCTS.keys().isdisjoint(facts.operators)
+
+
+def _prepared(model: onnx.ModelProto, facts: ModelFacts) -> onnx.ModelProto:
+    """Make integer products exact, and expose the scores behind each output of indices."""
+    if _has_integer_products(facts):
+        make_weights_unsigned(model)
     names = {port.ranking.scores for port in facts.outputs if port.ranking} - {port.name for port in facts.outputs}
     model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in sorted(names))
     return model
@@ -119,7 +127,7 @@ def _varies(runtime: Runtime, inputs: Mapping[str, Array], first: Mapping[str, A
 def _add_jittered_runs(
     reference: Reference, path: Path, facts: ModelFacts, feeds: list[Feed], folder: Path, libraries: list[Path]
 ) -> None:
-    model = _exposing_scores(load_model(path), facts)
+    model = _prepared(load_model(path), facts)
     jitter_weights(model)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         save_model(model, Path(scratch) / "jittered.onnx")
