@@ -19,7 +19,7 @@ from pathlib import Path
 import trtbot.runner.worker
 
 WORKER = Path(trtbot.runner.worker.__file__).parent
-MODULES = ["building", "compat", "inference", "plugins", "polygraphy_backend", "timing"]
+MODULES = ["building", "compat", "inference", "plugins", "polygraphy_backend", "timing", "trt_logger"]
 # What the worker's variables hold. An attribute is found if one of the classes has it.
 CLASSES = {
     "trt": [""],

@@ -29,13 +29,15 @@ def probe(setup: Setup) -> Probe:
 
 def get_ready() -> None:
     """Import NumPy and the bulk of Polygraphy. A probe goes without, as it is all that a fully cached run waits for."""
-    from . import building, inference  # noqa: F401
+    from . import building, inference, trt_logger  # noqa: F401
 
 
 def execute(request: Request, channel: Channel) -> None:
     from .building import build_engine, parse_network, register_plugins
     from .inference import run_engine
+    from .trt_logger import drop_verbose_messages
 
+    drop_verbose_messages()
     with claim_gpu(request["gpu_uuid"], channel) as gpu:
         # Classic TensorRT times kernels on the GPU as it builds. RTX builds on the CPU alone.
         if compat.capabilities()["builds_on_gpu"]:
