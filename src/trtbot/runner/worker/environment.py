@@ -13,13 +13,6 @@ from . import cuda_driver
 from .jetson import describe_jetson
 from .system_files import search
 
-_STEERS_NVIDIA_LIBRARIES = re.compile(r"LD_PRELOAD|(CUDA|CUDNN|CUBLAS|NVIDIA|TRT)_\w+")
-
-
-def steering_variables() -> dict[str, str]:
-    """Return the variables that may change what an engine computes, as NVIDIA_TF32_OVERRIDE does."""
-    return {name: value for name, value in os.environ.items() if _STEERS_NVIDIA_LIBRARIES.fullmatch(name)}
-
 
 def describe_machine() -> dict[str, Any]:
     return {

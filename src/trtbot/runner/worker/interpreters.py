@@ -13,10 +13,11 @@ _MODULES = ("tensorrt", "tensorrt_rtx")
 # Exits with 0 where there are bindings. It does not import them, which takes long and may crash.
 _HAS_BINDINGS = f"import importlib.util as u, sys; del sys.path[0]; sys.exit(not any(map(u.find_spec, {_MODULES})))"
 _SYSTEM_PYTHON = "/usr/bin/python3"  # the one that JetPack and NVIDIA's Debian packages install for
+_STEERS_NVIDIA_LIBRARIES = re.compile(r"LD_PRELOAD|(CUDA|CUDNN|CUBLAS|NVIDIA|TRT)_\w+")
 _INHERITED = re.compile(
-    r"PATH|HOME|USER|LOGNAME|LANG|TZ|TMPDIR|LD_LIBRARY_PATH|LD_PRELOAD|PYTHONHOME|PYTHONUSERBASE|PYTHONNOUSERSITE"
-    r"|PYTHONDONTWRITEBYTECODE|POLYGRAPHY_USE_TENSORRT_RTX|GLIBC_TUNABLES"
-    r"|(LC|CUDA|CUDNN|CUBLAS|NVIDIA|TRT|OMP|OPENBLAS|MKL|PYENV)_\w+"
+    r"PATH|HOME|USER|LOGNAME|LANG|TZ|TMPDIR|LD_LIBRARY_PATH|PYTHONHOME|PYTHONUSERBASE|PYTHONNOUSERSITE"
+    r"|PYTHONDONTWRITEBYTECODE|POLYGRAPHY_USE_TENSORRT_RTX|GLIBC_TUNABLES|(LC|OMP|OPENBLAS|MKL|PYENV)_\w+"
+    f"|{_STEERS_NVIDIA_LIBRARIES.pattern}"
 )
 _FOR_SPEED = {
     # Starting a BLAS thread for each core is much of NumPy's import time, and no child multiplies matrices with it.
@@ -41,3 +42,8 @@ def inherited_environment() -> dict[str, str]:
         name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name) and not _SECRET.search(name)
     }
     return {**_FOR_SPEED, **kept, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+
+
+def steering_variables() -> dict[str, str]:
+    """Return the variables that may change what an engine computes, as NVIDIA_TF32_OVERRIDE does."""
+    return {name: value for name, value in os.environ.items() if _STEERS_NVIDIA_LIBRARIES.fullmatch(name)}

@@ -10,7 +10,7 @@ from typing import Callable
 
 from . import compat
 from .channel import Channel, become_expendable
-from .environment import steering_variables
+from .interpreters import steering_variables
 from .protocol import Backend, Setup, StageFailed, Trouble
 from .trtexec.release import find_trtexec
 
