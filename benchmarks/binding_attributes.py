@@ -16,9 +16,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-import trtbot.runner.worker
+import trtbot.worker
 
-WORKER = Path(trtbot.runner.worker.__file__).parent
+WORKER = Path(trtbot.worker.__file__).parent
 MODULES = ["building", "compat", "inference", "plugins", "polygraphy_backend", "timing", "trt_logger"]
 # What the worker's variables hold. An attribute is found if one of the classes has it.
 CLASSES = {
@@ -73,7 +73,7 @@ def inspect_bindings() -> None:
     """Run in a child, with one release on the path."""
     import tensorrt
 
-    from trtbot.runner.worker import compat
+    from trtbot.worker.backends.bindings import compat
 
     def exists(path: str) -> bool:
         variable, *names = path.split(".")

@@ -15,11 +15,11 @@ from in_process import build
 from node_cases import load_node_cases
 
 from trtbot.config import Limits, ModelEntry
-from trtbot.model.feeds import write_feeds
-from trtbot.model.inspection import inspect_model
-from trtbot.model.precision.convert import convert_model
-from trtbot.model.shapes import plan_shapes
-from trtbot.runner.reference.onnx_runtime import compute_reference, load_feed
+from trtbot.graph.inspection.model_facts import inspect_model
+from trtbot.graph.precision.convert import convert_model
+from trtbot.graph.reference.onnx_runtime import compute_reference, load_feed
+from trtbot.model.inputs.feeds import write_feeds
+from trtbot.model.shapes.plan import plan_shapes
 
 ENTRY = ModelEntry(path="case")
 

@@ -13,8 +13,8 @@ from onnx.backend.test.case.test_case import TestCase
 
 from benchmarks.in_process import Build, build
 from benchmarks.node_cases import load_node_cases
-from trtbot.diagnosis.database import built_in_signatures
-from trtbot.model.graphs import all_nodes, node_name
+from trtbot.diagnosis.signatures.database import built_in_signatures
+from trtbot.graph.walk import all_nodes, node_name
 from trtbot.results import Diagnosis
 
 SPECIFIC = {signature.id for signature in built_in_signatures() if signature.rank in ("root", "cause")}

@@ -16,17 +16,17 @@ from buried_faults import buried_faults
 from trtbot.config import Config
 from trtbot.config.project import Project
 from trtbot.flows.check import check_jobs
-from trtbot.flows.discovery import find_models
 from trtbot.flows.plan import plan_jobs
-from trtbot.trial.workbench import Workbench
+from trtbot.sources.discovery import find_models
+from trtbot.trial.context import RunContext
 
 
 def check(root, name, model, precision):
     onnx.save(model, root / f"{name}.onnx")
     project, started = Project(root, Config(), root), time.monotonic()
-    with Workbench(project, out=root / "out", read_cache=False, write_cache=False) as bench:
+    with RunContext(project, out=root / "out", read_cache=False, write_cache=False) as context:
         (result,) = check_jobs(
-            bench, plan_jobs(project, find_models(project, [root / f"{name}.onnx"]), [precision])
+            context, plan_jobs(project, find_models(project, [root / f"{name}.onnx"]), [precision])
         ).results
     seconds, errors = time.monotonic() - started, [each.error for each in result.comparisons]
     print(f"{name}, {len(model.graph.node)} nodes, {precision}: {result.status} at {result.stage} in {seconds:.0f} s")

@@ -20,12 +20,12 @@ from onnx.reference import ReferenceEvaluator
 
 from trtbot.config import Config
 from trtbot.config.project import Project
-from trtbot.flows.discovery import find_models
 from trtbot.flows.plan import plan_jobs
+from trtbot.graph.reference.onnx_runtime import Runtime
 from trtbot.investigate.run import investigate
-from trtbot.runner.reference.onnx_runtime import Runtime
+from trtbot.sources.discovery import find_models
+from trtbot.trial.context import RunContext
 from trtbot.trial.run import run_trial
-from trtbot.trial.workbench import Workbench
 
 SECONDS_PER_CASE = 120
 
@@ -64,16 +64,16 @@ def judge(case, original, fixed):
     return "DISAGREES"
 
 
-def check_case(bench, case):
-    path = bench.project.root / f"{case.name}.onnx"
+def check_case(context, case):
+    path = context.project.root / f"{case.name}.onnx"
     onnx.save(case.model, path)
-    (job,) = plan_jobs(bench.project, find_models(bench.project, [path]), ["fp32"])
-    trial = run_trial(bench, job)
+    (job,) = plan_jobs(context.project, find_models(context.project, [path]), ["fp32"])
+    trial = run_trial(context, job)
     row = {"case": case.name, "status": trial.result.status}
     if trial.result.status != "failed":
         return row
     started = time.monotonic()
-    root = investigate(bench, trial, started + SECONDS_PER_CASE).diagnoses[0]
+    root = investigate(context, trial, started + SECONDS_PER_CASE).diagnoses[0]
     row |= {
         "seconds": time.monotonic() - started,
         "signature": root.signature,
@@ -109,8 +109,8 @@ def main():
     rows = []
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(arguments.jobs) as pool:
         root = Path(folder)
-        with Workbench(Project(root, Config(), root), out=root / "out") as bench:
-            for row in pool.map(lambda case: check_case(bench, case), load_node_cases(arguments.sample)):
+        with RunContext(Project(root, Config(), root), out=root / "out") as context:
+            for row in pool.map(lambda case: check_case(context, case), load_node_cases(arguments.sample)):
                 rows.append(row)
                 if arguments.details:
                     with arguments.details.open("a") as details:

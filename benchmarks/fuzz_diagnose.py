@@ -9,11 +9,11 @@ import io
 import random
 
 from benchmarks.fuzzing import fuzz
-from trtbot.diagnosis.context import Context
-from trtbot.diagnosis.database import built_in_signatures
-from trtbot.diagnosis.engine import diagnose
+from trtbot.diagnosis.context import FailureContext
+from trtbot.diagnosis.diagnose import diagnose
+from trtbot.diagnosis.signatures.database import built_in_signatures
 from trtbot.errors import UsageError
-from trtbot.render.formats import render_findings
+from trtbot.render.output import render_findings
 
 SEEDS = [example.log.encode() for signature in built_in_signatures() for example in signature.examples if example.log]
 SEEDS.append(b"[I] TensorRT version: 10.3.0\n[I] Memory Pools: workspace: 16 MiB\n[I] Compute Capability: 8.7")
@@ -42,7 +42,7 @@ def make_log(chance: random.Random) -> bytes:
 
 def diagnose_and_render(log: bytes) -> None:
     with contextlib.suppress(UsageError):
-        findings = diagnose(io.BytesIO(log), Context(), built_in_signatures())
+        findings = diagnose(io.BytesIO(log), FailureContext(), built_in_signatures())
         for format in ("json", "text"):
             render_findings(findings, format).encode()
 

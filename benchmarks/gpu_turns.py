@@ -18,7 +18,7 @@ from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
 
-from trtbot.runner.worker.gpu_lock import lock_path
+from trtbot.worker.system.gpu_lock import lock_path
 
 HELD_SECONDS = 8
 EXAMPLES = Path(__file__).parent.parent / "examples" / "make_models.py"

@@ -12,11 +12,11 @@ from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
-from trtbot.history.baselines import Lookup
-from trtbot.history.branch import Branch
-from trtbot.history.records import Entry, Run
-from trtbot.history.storage import Folder
-from trtbot.history.store import History, files_of
+from trtbot.history.analysis.baselines import Lookup
+from trtbot.history.store.branch import Branch
+from trtbot.history.store.history import History, files_of
+from trtbot.history.store.records import Entry, Run
+from trtbot.history.store.storage import Folder
 from trtbot.results import Environment, Gpu, Latency, Metrics, Report, Result
 
 RECORDS_PER_WRITER = 5

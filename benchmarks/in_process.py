@@ -11,10 +11,10 @@ import numpy as np
 import tensorrt_rtx as trt
 
 from trtbot.config import BuilderSettings
-from trtbot.diagnosis.context import Context, ParserError
-from trtbot.diagnosis.database import built_in_signatures
-from trtbot.diagnosis.engine import diagnose
-from trtbot.model.describe import describe_graph
+from trtbot.diagnosis.context import FailureContext, ParserError
+from trtbot.diagnosis.diagnose import diagnose
+from trtbot.diagnosis.signatures.database import built_in_signatures
+from trtbot.graph.inspection.describe import describe_graph
 from trtbot.model.problems import ModelProblem
 from trtbot.results import Diagnosis, Environment, Stage
 
@@ -29,13 +29,13 @@ class Build:
 
     def diagnoses(self) -> list[Diagnosis]:
         """Diagnose a failure with all that `check` knows, and a success from its log alone."""
-        context = Context()
+        context = FailureContext()
         if self.failed_stage:
             try:
                 graph = describe_graph(self.path)
             except (ModelProblem, OSError):
                 graph = None
-            context = Context(
+            context = FailureContext(
                 stage=self.failed_stage,
                 succeeded=False,
                 environment=Environment(tensorrt=trt.__version__, product="tensorrt-rtx"),

@@ -12,7 +12,7 @@ import onnxruntime
 import tensorrt_rtx as trt
 from exported_models import export_healthy
 
-from trtbot.runner.worker.cuda_driver import call, fetch
+from trtbot.worker.system.cuda_driver import call, fetch
 
 RUNS = 1000
 image = np.random.default_rng(0).standard_normal((1, 3, 224, 224), np.float32)

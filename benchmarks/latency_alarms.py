@@ -19,11 +19,11 @@ from trtbot.config import Config
 from trtbot.config.project import Project
 from trtbot.flows.baseline import attribute
 from trtbot.flows.check import check_jobs
-from trtbot.flows.discovery import find_models
 from trtbot.flows.plan import plan_jobs
-from trtbot.history.storage import Folder
-from trtbot.history.store import History
-from trtbot.trial.workbench import Workbench
+from trtbot.history.store.history import History
+from trtbot.history.store.storage import Folder
+from trtbot.sources.discovery import find_models
+from trtbot.trial.context import RunContext
 
 LAYERS = 25
 # Operator, its attributes, and the shapes of the input and of the weights that all layers share.
@@ -52,8 +52,8 @@ def run(project, history, layers, label):
         write_model(project.root / f"{name}.onnx", layers, label)
     jobs = plan_jobs(project, find_models(project), ["fp16"])
     began = time.perf_counter()
-    with Workbench(project, read_cache=False, write_cache=False) as bench:
-        report = attribute(bench, jobs, check_jobs(bench, jobs, fix=False), history)
+    with RunContext(project, read_cache=False, write_cache=False) as context:
+        report = attribute(context, jobs, check_jobs(context, jobs, fix=False), history)
     timings = [
         f"{result.metrics.latency.median_ms:.4f} ms" if result.metrics.latency else "not timed"
         for result in report.results

@@ -53,7 +53,7 @@ with tempfile.TemporaryDirectory() as cache:
     os.environ["TRTBOT_CACHE_DIR"] = cache
     os.environ.setdefault("CUDA_CACHE_PATH", f"{cache}/kernels")
     from trtbot.cli.main import main
-    from trtbot.runner.process import Child, Supervisor
+    from trtbot.runner.processes.children import Child, Supervisor
 
     watch(Supervisor, "start", lambda arguments, child: "starts")
     watch(Child, "send", lambda arguments, _: f"<- {gist(arguments[0])}")

@@ -47,8 +47,8 @@ def diagnose(
     log: str | bytes | os.PathLike[str], *, model: PathLike | None = None, config: PathLike | None = None
 ) -> Findings:
     """Do what `trtbot diagnose` does. `log` is the log's content, or a `Path` to it."""
-    from trtbot.diagnosis.database import load_signatures
     from trtbot.diagnosis.saved_log import diagnose_saved_log
+    from trtbot.diagnosis.signatures.database import load_signatures
 
     project = open_project(_optional_path(config))
     signatures = load_signatures(project.trusted_paths(project.config.signatures))

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.models import run_trtbot
 from tests.support.targets import write_files, write_script
-from trtbot.render.checkup import render_checkup
+from trtbot.render.pages.doctor import render_checkup
 from trtbot.results import Environment, Gpu, Jetson
 from trtbot.results.checkup import Checkup, TargetCheckup
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from tests.support.reports import failed, passed
-from trtbot.history.storage import Folder
-from trtbot.history.store import History
+from trtbot.history.store.history import History
+from trtbot.history.store.storage import Folder
 from trtbot.results import Report
 
 

@@ -4,9 +4,9 @@ import io
 
 import pytest
 
-from trtbot.diagnosis.context import Context
-from trtbot.diagnosis.database import built_in_signatures
-from trtbot.diagnosis.engine import diagnose
+from trtbot.diagnosis.context import FailureContext
+from trtbot.diagnosis.diagnose import diagnose
+from trtbot.diagnosis.signatures.database import built_in_signatures
 
 NO_KERNEL = "[E] Error[10]: Error Code 10: Internal Error (Could not find any implementation for node /body/Conv.)"
 NO_WORKSPACE = "[E] Error[4]: Could not find any implementation for node /body/Conv due to insufficient workspace."
@@ -20,7 +20,7 @@ def banner(version, flags=""):
 
 
 def diagnoses(*lines):
-    return diagnose(io.BytesIO("\n".join(lines).encode()), Context(), built_in_signatures()).diagnoses
+    return diagnose(io.BytesIO("\n".join(lines).encode()), FailureContext(), built_in_signatures()).diagnoses
 
 
 def advice(*lines):

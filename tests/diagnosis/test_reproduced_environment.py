@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from trtbot.diagnosis.context import Context
-from trtbot.diagnosis.database import built_in_signatures
-from trtbot.diagnosis.engine import diagnose
+from trtbot.diagnosis.context import FailureContext
+from trtbot.diagnosis.diagnose import diagnose
+from trtbot.diagnosis.signatures.database import built_in_signatures
 
 PRELUDE = """
 import tensorrt_rtx as trt
@@ -78,7 +78,7 @@ def diagnose_script(script):
     done = subprocess.run(
         [sys.executable, "-c", PRELUDE + script], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=120
     )
-    return diagnose(io.BytesIO(done.stdout), Context(), list(SIGNATURES.values()))
+    return diagnose(io.BytesIO(done.stdout), FailureContext(), list(SIGNATURES.values()))
 
 
 @pytest.mark.parametrize(("expected", "script"), FAILURES, ids=[expected for expected, _ in FAILURES])

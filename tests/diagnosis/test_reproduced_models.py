@@ -5,7 +5,7 @@ import onnx.parser
 import pytest
 
 from benchmarks.in_process import build
-from trtbot.diagnosis.database import built_in_signatures
+from trtbot.diagnosis.signatures.database import built_in_signatures
 
 MODEL_CATEGORIES = ("unsupported-", "missing-plugin", "invalid-model", "shape-", "type-", "quantization", "size-")
 BRANCHES = "then_branch = a() => (float[2,3] p) {p = Relu(x)}, else_branch = b() => (float[2] q) {q = Relu(z)}"

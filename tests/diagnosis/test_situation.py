@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.diagnosis import as_stream
-from trtbot.diagnosis.context import Context
+from trtbot.diagnosis.context import FailureContext
 from trtbot.diagnosis.situation import read_situation
 
 BANNER = "&&&& RUNNING TensorRT.trtexec [TensorRT v%s] # trtexec --onnx=m.onnx %s"
@@ -33,9 +33,9 @@ BANNER = "&&&& RUNNING TensorRT.trtexec [TensorRT v%s] # trtexec --onnx=m.onnx %
     ],
 )
 def test_reads_the_set_up_from_the_log(log, fact, value):
-    assert getattr(read_situation(as_stream(log), Context()), fact) == value
+    assert getattr(read_situation(as_stream(log), FailureContext()), fact) == value
 
 
 def test_the_caller_knows_better_than_the_log():
-    situation = read_situation(as_stream("[V] Timing Runner: a\nKilled"), Context(stage="run", timed_out=True))
+    situation = read_situation(as_stream("[V] Timing Runner: a\nKilled"), FailureContext(stage="run", timed_out=True))
     assert (situation.stage, situation.signal, situation.stopped) == ("run", None, "timeout")

@@ -6,10 +6,10 @@ from trtbot.config.project import Project
 from trtbot.errors import RunnerError
 from trtbot.flows.baseline import Base, attribute, with_history
 from trtbot.flows.check import check_jobs
-from trtbot.flows.discovery import find_models
 from trtbot.flows.plan import plan_jobs
-from trtbot.history.store import open_history
-from trtbot.trial.workbench import Workbench
+from trtbot.history.store.history import open_history
+from trtbot.sources.discovery import find_models
+from trtbot.trial.context import RunContext
 
 POINTER = b"version https://git-lfs.github.com/spec/v1\n"
 
@@ -33,8 +33,8 @@ def project_with(folder, models, **config):
 
 def run(project, finish):
     jobs = plan_jobs(project, find_models(project), ["fp32"])
-    with Workbench(project) as bench:
-        return finish(bench, jobs, check_jobs(bench, jobs, fix=False))
+    with RunContext(project) as context:
+        return finish(context, jobs, check_jobs(context, jobs, fix=False))
 
 
 def origins(report):

@@ -7,9 +7,9 @@ import pytest
 from tests.support.fleet import Run, run_stage
 from tests.support.github import NUMBER, git
 from tests.support.github_server import Fault
-from trtbot.github.actions import ActionsJob
-from trtbot.github.packing import unpack
-from trtbot.github.plan import Plan
+from trtbot.github.client.actions import ActionsJob
+from trtbot.github.state.packing import unpack
+from trtbot.github.state.plan import Plan
 
 CONFIG = "models: [{path: '**/*.onnx', precisions: fp32}]\nlimits: {investigation: 0}\n"
 OPTIONAL = ("RUNNER_TEMP", "GITHUB_RUN_ID", "GITHUB_STEP_SUMMARY", "GITHUB_SHA", "GITHUB_REF", "GITHUB_SERVER_URL")

@@ -10,134 +10,136 @@ import pytest
 from tests.support import investigating
 from tests.support.investigating import attempts, investigated, job_for, lab_for, trial_of, verified_fix
 from tests.support.rewrites import floats, parse, run
-from trtbot.investigate.equality import find_inequality
-from trtbot.investigate.lab import Lab, with_predicted_overflow
-from trtbot.investigate.remedies.catalog import REMEDIES
+from trtbot.investigate.equivalence import find_difference
+from trtbot.investigate.fix_trials import FixTrials, with_predicted_overflow
+from trtbot.investigate.remedies.registry import REMEDIES
 from trtbot.investigate.run import investigate
 from trtbot.results import Diagnosis
 from trtbot.trial.inputs import inputs_for
-from trtbot.trial.loading import load
+from trtbot.trial.load import load
 
-bench = investigating.bench
+context = investigating.context
 CONTRIB = parse("g (float[4] x) => (float[4] y) { y = com.microsoft.QuickGelu(x) }")
 OVERFLOWING = parse("""g (float[2,64] x) => (float[2,64] y) <float gain = {400}> {
     large = Mul(x, gain) squares = Mul(large, large) mean = ReduceMean <axes = [1]> (squares)
     spread = Sqrt(mean) y = Div(large, spread) }""")
 
 
-def test_one_remedy_uncovers_the_next_blocker_and_both_make_the_fix(bench):
+def test_one_remedy_uncovers_the_next_blocker_and_both_make_the_fix(context):
     model = parse("""g (float[n,4] x, uint8[n,4] k) => (float[n,4] y) {
         a = com.microsoft.QuickGelu(x) twice = Add(k, k) b = Cast <to = 1> (twice) y = Mul(a, b) }""")
-    result = investigated(bench, model)
+    result = investigated(context, model)
     fix = verified_fix(result)
 
     assert (fix.verified, fix.remedies) == ("builds", ["decompose-contrib", "cast-types"])
-    assert onnx.load(bench.project.root / result.model) == model
+    assert onnx.load(context.project.root / result.model) == model
     assert fix.model in fix.command
     feed = {"x": floats(np.random.default_rng(0), 3, 4), "k": np.full((3, 4), 200, np.uint8)}
     np.testing.assert_allclose(run(onnx.load(fix.model), feed)[0], run(model, feed)[0], rtol=1e-5)
 
 
-def test_a_builder_setting_comes_as_config_that_keeps_the_other_settings(bench):
+def test_a_builder_setting_comes_as_config_that_keeps_the_other_settings(context):
     model = parse(
         "g (float[2,3,4,8] q, float[2,3,6,8] k, float[2,3,6,8] v) => (float[2,3,4,8] y) { y = Attention(q, k, v) }",
         opset=23,
     )
-    fix = verified_fix(investigated(bench, model, builder={"tf32": False}))
+    fix = verified_fix(investigated(context, model, builder={"tf32": False}))
 
     assert (fix.remedies, fix.model) == (["decomposable-attention"], None)
     assert "builder: {tf32: false, decomposable_attention: true}" in fix.config
-    assert trial_of(bench, model, pasted=fix.config).result.status == "built"
+    assert trial_of(context, model, pasted=fix.config).result.status == "built"
 
 
-def test_integers_held_in_floats_are_not_offered_in_fp16(bench):
+def test_integers_held_in_floats_are_not_offered_in_fp16(context):
     model = parse("""g (float[2,2] x) => (float[2,2] y) <int8[2,2] w = {127, -127, 90, 127}> {
         q, scale, zero = DynamicQuantizeLinear(x) p = MatMulInteger(q, w, zero)
         f = Cast <to = 1> (p) y = Mul(f, scale) }""")
-    fix = verified_fix(investigated(bench, model, precision="fp16"))
+    fix = verified_fix(investigated(context, model, precision="fp16"))
 
     assert Path(fix.model).is_file()
     assert "precisions: [fp32]" in fix.config
 
 
-def test_a_rewrite_that_onnx_runtime_cannot_confirm_is_not_a_fix(bench):
+def test_a_rewrite_that_onnx_runtime_cannot_confirm_is_not_a_fix(context):
     model = parse("""g (float[4] x) => (float[4] y) {
         noise = RandomNormalLike(x) sum = Add(x, noise) y = com.microsoft.QuickGelu(sum) }""")
-    result = investigated(bench, model)
+    result = investigated(context, model)
 
     assert verified_fix(result) is None
     assert "random" in attempts(result)["decompose-contrib"]
 
 
-def test_an_input_is_never_frozen_and_idle_rewrites_cost_no_build(bench):
-    result = investigated(bench, parse("g (float[2,3] x, int64[1] axes) => (float[a,b] y) { y = ReduceSum(x, axes) }"))
+def test_an_input_is_never_frozen_and_idle_rewrites_cost_no_build(context):
+    result = investigated(
+        context, parse("g (float[2,3] x, int64[1] axes) => (float[a,b] y) { y = ReduceSum(x, axes) }")
+    )
 
     assert verified_fix(result) is None
     assert attempts(result) == {}
 
 
-def test_what_helped_without_mending_is_reported(bench):
+def test_what_helped_without_mending_is_reported(context):
     model = parse("g (float[4] x) => (int64[1,n] y) { a = com.microsoft.QuickGelu(x) y = NonZero(a) }")
-    outcome = attempts(investigated(bench, model))["decompose-contrib"]
+    outcome = attempts(investigated(context, model))["decompose-contrib"]
 
     assert "That helps, but then it fails at parse" in outcome
     assert "NonZero" in outcome
 
 
-def test_no_remedy_gets_the_credit_for_a_failure_that_goes_away(bench):
-    trial = trial_of(bench, parse("g (float[4] x) => (float[4] y) { y = Relu(x) }"))
+def test_no_remedy_gets_the_credit_for_a_failure_that_goes_away(context):
+    trial = trial_of(context, parse("g (float[4] x) => (float[4] y) { y = Relu(x) }"))
     cause = Diagnosis(signature="unknown", category="unknown", confidence="low", summary="It failed once.")
     trial.result.status, trial.result.diagnoses = "failed", [cause]
-    result = investigate(bench, trial, math.inf)
+    result = investigate(context, trial, math.inf)
 
     assert verified_fix(result) is None
     assert any("comes and goes" in note for note in result.notes)
 
 
-def test_a_spent_budget_is_reported(bench):
-    result = investigated(bench, CONTRIB, seconds=0)
+def test_a_spent_budget_is_reported(context):
+    result = investigated(context, CONTRIB, seconds=0)
 
     assert verified_fix(result) is None
     assert any("limits.investigation" in note for note in result.notes)
 
 
 @pytest.mark.parametrize("settings", [{"dims": {"batch": [1, 4, 8]}}, {"inputs": {"x": {"shape": "4x6"}}}])
-def test_a_profile_is_narrowed_to_what_the_model_can_take(bench, settings):
+def test_a_profile_is_narrowed_to_what_the_model_can_take(context, settings):
     model = parse("g (float[batch,6] x) => (float[2,3] y) <int64[2] shape = {2, 3}> { y = Reshape(x, shape) }")
-    fix = verified_fix(investigated(bench, model, **settings))
+    fix = verified_fix(investigated(context, model, **settings))
 
     assert fix.summary == "Narrow the profile to batch 1."
-    assert trial_of(bench, model, pasted=fix.config, **settings).result.status == "built"
+    assert trial_of(context, model, pasted=fix.config, **settings).result.status == "built"
 
 
-def test_the_largest_size_that_works_is_found(bench):
+def test_the_largest_size_that_works_is_found(context):
     model = parse("""g (float[n,4096] x) => (float[n,4096] y) <int64 down = {0}, int64 across = {1}> {
         sums = CumSum(x, down) y = CumSum(sums, across) }""")
-    lab = lab_for(bench, model, dims={"n": [32, 32, 128]}, builder={"workspace": "1200KiB"})
-    (change,) = REMEDIES["smaller-shapes"](lab, lab.failure)
+    trials = lab_for(context, model, dims={"n": [32, 32, 128]}, builder={"workspace": "1200KiB"})
+    (change,) = REMEDIES["smaller-shapes"](trials, trials.failure)
 
     assert change.summary == "stay within n 64, the largest size found to work (n 96 fails)"
     assert change.job.entry.dims == {"n": (32, 32, 64)}
 
 
-def test_the_fewest_fp32_nodes_are_found_when_no_node_is_blamed(bench):
-    failure = with_predicted_overflow(bench, trial_of(bench, OVERFLOWING, precision="fp16"))
+def test_the_fewest_fp32_nodes_are_found_when_no_node_is_blamed(context):
+    failure = with_predicted_overflow(context, trial_of(context, OVERFLOWING, precision="fp16"))
     failure.result.diagnoses[0].nodes = []
-    (change,) = REMEDIES["keep-fp32"](Lab(bench, failure, math.inf), failure)
+    (change,) = REMEDIES["keep-fp32"](FixTrials(context, failure, math.inf), failure)
 
     assert change.job.entry.keep_fp32 == ["node_of_squares", "node_of_mean", "node_of_spread"]
 
 
-def test_an_overflow_that_is_predicted_without_a_gpu_is_mended(bench):
-    result = investigate(bench, trial_of(bench, OVERFLOWING, precision="fp16"), math.inf)
+def test_an_overflow_that_is_predicted_without_a_gpu_is_mended(context):
+    result = investigate(context, trial_of(context, OVERFLOWING, precision="fp16"), math.inf)
     fix = verified_fix(result)
 
     assert (result.status, fix.verified) == ("built", "builds")
     assert "keep_fp32: [node_of_squares, node_of_mean, node_of_spread]" in fix.config
 
 
-def test_every_remedy_that_a_signature_names_exists(bench):
-    assert {remedy for signature in bench.signatures for remedy in signature.remedies} <= set(REMEDIES)
+def test_every_remedy_that_a_signature_names_exists(context):
+    assert {remedy for signature in context.signatures for remedy in signature.remedies} <= set(REMEDIES)
 
 
 @pytest.mark.parametrize(
@@ -150,8 +152,8 @@ def test_every_remedy_that_a_signature_names_exists(bench):
     ],
     ids=["equal on 0 and 1", "equal on small floats", "equal on a full mask", "only NaN"],
 )
-def test_a_model_that_agrees_only_on_easy_inputs_is_not_confirmed(bench, ports, original, lookalike):
-    jobs = [job_for(bench, parse(f"g {ports} {{ {body} }}")) for body in (original, lookalike)]
-    models = [load(bench, job.path, job.boundary) for job in jobs]
+def test_a_model_that_agrees_only_on_easy_inputs_is_not_confirmed(context, ports, original, lookalike):
+    jobs = [job_for(context, parse(f"g {ports} {{ {body} }}")) for body in (original, lookalike)]
+    models = [load(context, job.path, job.boundary) for job in jobs]
 
-    assert find_inequality(bench, jobs[0], inputs_for(bench, jobs[0], models[0]), *models) is not None
+    assert find_difference(context, jobs[0], inputs_for(context, jobs[0], models[0]), *models) is not None

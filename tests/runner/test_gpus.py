@@ -8,8 +8,8 @@ import pytest
 from trtbot.errors import RunnerError
 from trtbot.results import Gpu
 from trtbot.runner.gpus import GpuPool, choose_gpus, installed_gpus, visible_gpus
-from trtbot.runner.worker import gpu_lock
-from trtbot.runner.worker.gpu_lock import claim_gpu, hold_gpu, is_held
+from trtbot.worker.system import gpu_lock
+from trtbot.worker.system.gpu_lock import claim_gpu, hold_gpu, is_held
 
 NAMES = ["NVIDIA A100-SXM4-80GB", "NVIDIA A10", "NVIDIA A100-SXM4-80GB", "NVIDIA GeForce RTX 4090"]
 GPUS = [Gpu(name=name, uuid=f"GPU-{index}abc-def") for index, name in enumerate(NAMES)]

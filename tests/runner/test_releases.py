@@ -10,7 +10,7 @@ from tests.support.wheels import use_index, write_wheel
 from trtbot.errors import RunnerError, UsageError
 from trtbot.runner import releases
 from trtbot.runner.releases import interpreter_for, is_nvidia_requirement, releases_between, resolve
-from trtbot.runner.worker import system_files
+from trtbot.worker.system import system_files
 
 
 @pytest.fixture

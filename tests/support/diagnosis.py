@@ -4,11 +4,11 @@ import io
 
 import onnx.parser
 
-from trtbot.diagnosis.context import Context
-from trtbot.diagnosis.database import built_in_signatures
-from trtbot.diagnosis.engine import diagnose
+from trtbot.diagnosis.context import FailureContext
+from trtbot.diagnosis.diagnose import diagnose
 from trtbot.diagnosis.log.reader import read_messages
-from trtbot.model.describe import describe_model
+from trtbot.diagnosis.signatures.database import built_in_signatures
+from trtbot.graph.inspection.describe import describe_model
 
 
 def as_stream(log):
@@ -16,7 +16,9 @@ def as_stream(log):
 
 
 def findings(log, signatures=None, **context):
-    return diagnose(as_stream(log), Context(**context), built_in_signatures() if signatures is None else signatures)
+    return diagnose(
+        as_stream(log), FailureContext(**context), built_in_signatures() if signatures is None else signatures
+    )
 
 
 def signature_ids(log, signatures=None, **context):

@@ -6,13 +6,13 @@ import numpy as np
 import onnx
 
 from trtbot.compare.tolerance import Policy
-from trtbot.model.precision import Conversion
-from trtbot.runner.outcome import Outcome
-from trtbot.runner.reference.onnx_runtime import Runtime, load_feed
-from trtbot.trial.building import Build
-from trtbot.trial.explaining import explain
+from trtbot.graph.reference.onnx_runtime import Runtime, load_feed
+from trtbot.model.conversion import Conversion
+from trtbot.runner.worker_report import WorkerReport
+from trtbot.trial.build import Build
+from trtbot.trial.diagnose import explain
 from trtbot.trial.inputs import inputs_for, reference_for
-from trtbot.trial.loading import load
+from trtbot.trial.load import load
 from trtbot.trial.run import Trial, unfinished_result
 from trtbot.trial.verdict import judge
 
@@ -24,16 +24,16 @@ class SpoiledEngine:
         self.spoil = spoil
         self.builds = 0
 
-    def __call__(self, bench, job):
+    def __call__(self, context, job):
         self.builds += 1
-        model = load(bench, job.path, job.boundary)
-        inputs = inputs_for(bench, job, model)
-        reference = reference_for(bench, model, inputs, measure_noise=True)
-        build = self._build(job, inputs, bench.new_folder())
+        model = load(context, job.path, job.boundary)
+        inputs = inputs_for(context, job, model)
+        reference = reference_for(context, model, inputs, measure_noise=True)
+        build = self._build(job, inputs, context.new_folder())
         verdict = judge(build, reference, model.facts, SimpleNamespace(can_run=True), Policy(job.precision))
         result = unfinished_result(job)
         result.status, result.stage, result.comparisons = verdict.status, verdict.stage, verdict.comparisons
-        result.diagnoses = explain(bench, job, model, build, verdict, None).diagnoses
+        result.diagnoses = explain(context, job, model, build, verdict, None).diagnoses
         result.shapes = inputs.plan.profile
         return Trial(job, result, model, inputs, reference, build)
 
@@ -47,7 +47,7 @@ class SpoiledEngine:
                 for position, (name, values) in enumerate(runtime.run(load_feed(feed)).items()):
                     np.save(file := folder / f"{feed.label}-{position}-{run}.npy", values)
                     runs[feed.label].setdefault(name, []).append(file.name)
-        outcome = Outcome(stage="run", finished=True, engine_bytes=1, runs=runs)
+        outcome = WorkerReport(stage="run", finished=True, engine_bytes=1, runs=runs)
         build = Build(outcome, Conversion(), folder, cached=False, cache_key="")
         build.log.touch()
         return build

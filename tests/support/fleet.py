@@ -7,9 +7,9 @@ from unittest import mock
 from tests.support import reports
 from tests.support.github import Job
 from trtbot.github.ci import run_ci
-from trtbot.github.outcome import Outcome, save_outcome
-from trtbot.github.packing import unpack
-from trtbot.github.plan import Plan
+from trtbot.github.state.packing import unpack
+from trtbot.github.state.plan import Plan
+from trtbot.github.state.target_report import TargetReport, save_target_report
 from trtbot.results import Report
 
 TWO_TARGETS = "targets:\n  server: {runs-on: [self-hosted, gpu]}\n  orin: {runs-on: [self-hosted, orin]}\n"
@@ -48,10 +48,10 @@ class Run:
     def answer(self, result_for=passing, targets=None):
         for target in self.plan.targets if targets is None else targets:
             rows = [row for row in self.plan.rows if row.target == target]
-            outcome = Outcome.empty(self.plan)
+            outcome = TargetReport.empty(self.plan)
             outcome.report = Report(results=[result_for(row) for row in rows if row.experiment is None])
             outcome.experiments = [result_for(row) for row in rows if row.experiment is not None]
-            save_outcome(outcome, self.job.out, target)
+            save_target_report(outcome, self.job.out, target)
         return self
 
     def report(self):

@@ -1,4 +1,4 @@
-"""Trials and investigations on one workbench for a whole test module, since starting its helpers takes seconds."""
+"""Trials and investigations on one context for a whole test module, since starting its helpers takes seconds."""
 
 import itertools
 import time
@@ -9,47 +9,47 @@ import yaml
 
 from trtbot.config import Config, Target
 from trtbot.config.project import Project
-from trtbot.flows.discovery import entry_for
-from trtbot.investigate.lab import Lab
+from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.run import investigate
+from trtbot.sources.discovery import entry_for
+from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 from trtbot.trial.run import run_trial
-from trtbot.trial.workbench import Workbench
 
 _numbers = itertools.count()
 
 
 @pytest.fixture(scope="module")
-def bench(tmp_path_factory):
+def context(tmp_path_factory):
     root = tmp_path_factory.mktemp("project")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TRTBOT_CACHE_DIR", str(root / ".cache"))
-        workbench = Workbench(Project(root, Config(), root), out=root / "out")
-    with workbench:
-        yield workbench
+        opened = RunContext(Project(root, Config(), root), out=root / "out")
+    with opened:
+        yield opened
 
 
-def job_for(bench, model, precision="fp32", gpu="none", pasted="models: []", **settings):
+def job_for(context, model, precision="fp32", gpu="none", pasted="models: []", **settings):
     """`pasted` is a fix's config, which goes after the model's own entry."""
-    root, name = bench.project.root, f"model{next(_numbers)}.onnx"
+    root, name = context.project.root, f"model{next(_numbers)}.onnx"
     onnx.save(model, root / name)
     entries = [entry | {"path": name} for entry in (settings, *yaml.safe_load(pasted)["models"])]
     entry = entry_for(Config(models=entries), name)
     return Job(name, root / name, root, root, entry, "local", Target(gpu=gpu), precision)
 
 
-def trial_of(bench, model, **options):
-    return run_trial(bench, job_for(bench, model, **options))
+def trial_of(context, model, **options):
+    return run_trial(context, job_for(context, model, **options))
 
 
-def lab_for(bench, model, **options):
-    trial = trial_of(bench, model, **options)
+def lab_for(context, model, **options):
+    trial = trial_of(context, model, **options)
     assert trial.result.status == "failed"
-    return Lab(bench, trial, time.monotonic() + 200)
+    return FixTrials(context, trial, time.monotonic() + 200)
 
 
-def investigated(bench, model, seconds=200, **options):
-    result = investigate(bench, trial_of(bench, model, **options), time.monotonic() + seconds)
+def investigated(context, model, seconds=200, **options):
+    result = investigate(context, trial_of(context, model, **options), time.monotonic() + seconds)
     assert result.status == "failed", result.reason
     return result
 

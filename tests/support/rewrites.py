@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from onnx import helper, numpy_helper
 
-from trtbot.model.rewrites.catalog import rewrite_model
+from trtbot.graph.rewrites.registry import rewrite_model
 
 seeded = settings(max_examples=10, derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck])
 randoms = st.integers(0, 2**32).map(np.random.default_rng)

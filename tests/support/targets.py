@@ -5,9 +5,9 @@ import sys
 
 from trtbot.config import Config, ModelEntry, Target
 from trtbot.config.project import Project
+from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 from trtbot.trial.run import run_trial
-from trtbot.trial.workbench import Workbench
 
 ORIN = {
     "etc/nv_tegra_release": "# R36 (release), REVISION: 4.3, GCID: 38968081, BOARD: generic, EABI: aarch64\n",
@@ -32,11 +32,13 @@ def write_script(path, body):
 
 
 @contextlib.contextmanager
-def open_bench(root, **limits):
-    with Workbench(Project(root, Config(limits=limits), root)) as bench:
-        yield bench
+def open_context(root, **limits):
+    with RunContext(Project(root, Config(limits=limits), root)) as context:
+        yield context
 
 
-def trial_on(bench, model, precision="fp32", **target):
+def trial_on(context, model, precision="fp32", **target):
     entry = ModelEntry(path=model.name)
-    return run_trial(bench, Job(model.name, model, model.parent, model.parent, entry, "t", Target(**target), precision))
+    return run_trial(
+        context, Job(model.name, model, model.parent, model.parent, entry, "t", Target(**target), precision)
+    )

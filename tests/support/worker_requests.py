@@ -1,7 +1,7 @@
 """Requests for a worker, and every kind of trtexec command line that they lead to."""
 
-from trtbot.runner.worker.trtexec.commands import build_command, run_command
-from trtbot.runner.worker.trtexec.release import Release
+from trtbot.worker.backends.trtexec.commands import build_command, run_command
+from trtbot.worker.backends.trtexec.version import TrtexecVersion
 
 PROFILE = {"input:0": [[1, 3], [2, 3], [8, 3]], "ids": [[1], [2], [8]]}
 
@@ -30,7 +30,7 @@ def make_request(**changes):
 
 def every_command(version, plugin):
     """Yield command lines that, between them, have each option that trtbot may give this release."""
-    release = Release("trtexec", version)
+    release = TrtexecVersion("trtexec", version)
     can = release.capabilities()
     variants = [
         {},

@@ -2,14 +2,14 @@ import pytest
 
 from trtbot.model.facts import ModelFacts
 from trtbot.model.problems import ModelProblem
-from trtbot.runner.outcome import Capabilities
-from trtbot.runner.worker.trtexec.release import Release
+from trtbot.runner.worker_report import Capabilities
 from trtbot.trial.precision import PrecisionPlan, plan_precision
+from trtbot.worker.backends.trtexec.version import TrtexecVersion
 
 V8 = Capabilities(precision_flags=["FP16", "INT8"], calibrators=True)
 V10 = Capabilities(precision_flags=["FP16", "BF16", "INT8"], calibrators=True, strong_typing=True)
 V11 = Capabilities(strong_typing=True)
-TRTEXEC = Capabilities(**Release("trtexec", (10, 3, 0)).capabilities())
+TRTEXEC = Capabilities(**TrtexecVersion("trtexec", (10, 3, 0)).capabilities())
 
 
 def plan(precision, can, stored="float32", operator="Conv", **options):

@@ -8,12 +8,12 @@ import pytest
 from tests.support import models
 from trtbot.compare.tolerance import Policy
 from trtbot.config import Limits, ModelEntry
-from trtbot.model.feeds import write_feeds
-from trtbot.model.inspection import inspect_model
-from trtbot.model.shapes import plan_shapes
-from trtbot.runner.outcome import Outcome
-from trtbot.runner.reference import Reference
-from trtbot.runner.reference.onnx_runtime import compute_reference, load_feed
+from trtbot.graph.inspection.model_facts import inspect_model
+from trtbot.graph.reference.onnx_runtime import compute_reference, load_feed
+from trtbot.model.inputs.feeds import write_feeds
+from trtbot.model.reference import Reference
+from trtbot.model.shapes.plan import plan_shapes
+from trtbot.runner.worker_report import WorkerReport
 from trtbot.trial.verdict import judge
 
 CLASSIFIER = """(float[batch,64] x) => (float[batch,64] y, int64[batch,1] best) {
@@ -34,7 +34,7 @@ def case_for(path):
     feeds = write_feeds(facts.inputs, entry, plan_shapes(facts.inputs, entry), [], folder)
     reference = compute_reference(path, facts, feeds, folder, [], True).model_copy(update={"folder": folder})
     runs = {label: {name: [file] for name, file in run.jittered.items()} for label, run in reference.runs.items()}
-    outcome = Outcome(stage="run", finished=True, engine_bytes=1, runs=runs)
+    outcome = WorkerReport(stage="run", finished=True, engine_bytes=1, runs=runs)
     build = SimpleNamespace(outcome=outcome, folder=folder)
     return SimpleNamespace(build=build, reference=reference, facts=facts, feeds=feeds)
 

@@ -29,7 +29,7 @@ def check(
     from trtbot.config.project import open_project
     from trtbot.config.values import parse_precisions
     from trtbot.flows.local import check_project
-    from trtbot.render.formats import render_report
+    from trtbot.render.output import render_report
 
     project = open_project(config)
     report = check_project(

@@ -27,9 +27,9 @@ def diagnose(
 ) -> None:
     """Explain a TensorRT failure from its log. Needs no TensorRT."""
     from trtbot.config.project import open_project
-    from trtbot.diagnosis.database import load_signatures
     from trtbot.diagnosis.saved_log import diagnose_saved_log
-    from trtbot.render.formats import render_findings
+    from trtbot.diagnosis.signatures.database import load_signatures
+    from trtbot.render.output import render_findings
 
     project = open_project(config)
     signatures = load_signatures(project.trusted_paths(project.config.signatures))

@@ -23,7 +23,7 @@ def doctor(
     """Show the GPU, the driver and the TensorRT in use, then build and run a model of one Conv."""
     from trtbot.config.project import open_project
     from trtbot.flows.doctor import examine
-    from trtbot.render.checkup import render_checkup
+    from trtbot.render.pages.doctor import render_checkup
 
     checkup = examine(open_project(config), target or (), tensorrt)
     if format is CheckupFormat.json:

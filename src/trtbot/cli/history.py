@@ -31,10 +31,10 @@ def history(
     """Show recorded results: models by TensorRT releases, and latency and accuracy over time."""
     from trtbot.config.project import open_project
     from trtbot.config.values import parse_precisions
-    from trtbot.history.storage import Folder
-    from trtbot.history.store import History, open_history
-    from trtbot.history.timeline import Selection, timeline_of
-    from trtbot.render.formats import render_timeline
+    from trtbot.history.analysis.timeline import Selection, timeline_of
+    from trtbot.history.store.history import History, open_history
+    from trtbot.history.store.storage import Folder
+    from trtbot.render.output import render_timeline
 
     project = open_project(config)
     if folder and not folder.is_dir():

@@ -24,7 +24,7 @@ def init(
 ) -> None:
     """Write a GitHub workflow, and a trtbot.yml drawn from the models in this repository."""
     from trtbot.config.project import open_project
-    from trtbot.github.scaffold import config_file, installed_action, workflow_file
+    from trtbot.github.init import config_file, installed_action, workflow_file
 
     project = open_project()
     has_fleet = any(target.runs_on for target in project.config.targets.values())

@@ -18,7 +18,7 @@ import typer
 
 from trtbot import __version__
 from trtbot.errors import TrtbotError
-from trtbot.render.escape import one_line, printable
+from trtbot.render.formats.escape import one_line, printable
 
 VERBS = ("check", "diagnose", "reduce", "upgrade", "history", "doctor", "init", "signatures", "ci")
 _BUG = 3

@@ -31,7 +31,7 @@ def reduce(
     from trtbot.config.project import open_project
     from trtbot.config.values import parse_precisions
     from trtbot.flows.reduce import reduce_model
-    from trtbot.render.escape import printable
+    from trtbot.render.formats.escape import printable
 
     project = open_project(config)
     reduction = reduce_model(

@@ -10,7 +10,7 @@ from trtbot.cli.options import ConfigFile
 from trtbot.errors import UsageError, did_you_mean
 
 if TYPE_CHECKING:
-    from trtbot.diagnosis.schema import Signature
+    from trtbot.diagnosis.signatures.schema import Signature
 
 app = typer.Typer(help="List, show and test the failure signatures.")
 
@@ -26,7 +26,7 @@ def list_signatures(
     category: Annotated[str | None, typer.Option(help="Only this category.")] = None, config: ConfigFile = None
 ) -> None:
     """Print each signature's id, category and summary."""
-    from trtbot.diagnosis.catalogue import plain_summary
+    from trtbot.diagnosis.signatures.reference_page import plain_summary
 
     known = _load(config)
     shown = [signature for signature in known if category in (None, signature.category)]
@@ -55,8 +55,8 @@ def run_examples(
     config: ConfigFile = None,
 ) -> None:
     """Check that each signature is the first diagnosis of its own examples."""
-    from trtbot.diagnosis.database import load_own_signatures, load_signatures
     from trtbot.diagnosis.examples import failed_examples
+    from trtbot.diagnosis.signatures.database import load_own_signatures, load_signatures
 
     known = load_signatures(files) if files else _load(config)
     tested = load_own_signatures(files) if files else known
@@ -75,14 +75,14 @@ def run_examples(
 @app.command()
 def catalogue(config: ConfigFile = None) -> None:
     """Print the catalogue and the format's reference as Markdown."""
-    from trtbot.diagnosis.catalogue import render_catalogue
+    from trtbot.diagnosis.signatures.reference_page import render_catalogue
 
     sys.stdout.write(render_catalogue(_load(config)))
 
 
 def _load(config: Path | None) -> "list[Signature]":
     from trtbot.config.project import open_project
-    from trtbot.diagnosis.database import load_signatures
+    from trtbot.diagnosis.signatures.database import load_signatures
 
     project = open_project(config)
     return load_signatures(project.trusted_paths(project.config.signatures))

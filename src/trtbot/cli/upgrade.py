@@ -24,10 +24,10 @@ def upgrade(
     """Check models on two TensorRT releases, find the release behind each change, and say whether to upgrade."""
     from trtbot.config.project import open_project
     from trtbot.config.values import parse_precisions
-    from trtbot.flows.discovery import find_models
-    from trtbot.flows.downloads import Downloads, download_model
     from trtbot.flows.upgrade import check_upgrade
-    from trtbot.render.formats import render_upgrade
+    from trtbot.render.output import render_upgrade
+    from trtbot.sources.discovery import find_models
+    from trtbot.sources.downloads import Downloads, download_model
 
     project = open_project(config)
     precisions = parse_precisions(precision)

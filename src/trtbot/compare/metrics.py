@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trtbot.model.samples import Array
+from trtbot.model.inputs.samples import Array
 
 # An output that is zero in exact arithmetic holds only rounding, which no relative error can judge.
 _SMALLEST_MAGNITUDE = 1e-5

@@ -8,7 +8,7 @@ import numpy as np
 
 from trtbot.compare.metrics import Difference, score_gap, share_that_differs
 from trtbot.compare.tolerance import NOISE_MULTIPLE, Policy
-from trtbot.model.samples import Array
+from trtbot.model.inputs.samples import Array
 from trtbot.results import OutputComparison
 
 _Verdict = dict[str, Any]  # fields of an OutputComparison

@@ -23,7 +23,7 @@ class ParserError:
 
 
 @dataclass(frozen=True)
-class Context:
+class FailureContext:
     """Everything is optional. What is left out is read from the log, where the log shows it."""
 
     stage: Stage | None = None

@@ -3,9 +3,9 @@
 import io
 from collections.abc import Sequence
 
-from trtbot.diagnosis.context import Context
-from trtbot.diagnosis.engine import diagnose
-from trtbot.diagnosis.schema import Example, Signature
+from trtbot.diagnosis.context import FailureContext
+from trtbot.diagnosis.diagnose import diagnose
+from trtbot.diagnosis.signatures.schema import Example, Signature
 from trtbot.errors import UsageError
 from trtbot.model.graph_facts import GraphFacts
 from trtbot.results import Environment, Findings, OutputComparison
@@ -13,7 +13,7 @@ from trtbot.results import Environment, Findings, OutputComparison
 
 def run_example(example: Example, signatures: Sequence[Signature]) -> Findings:
     comparisons = [OutputComparison(output="y", inputs="opt", outcome=example.outcome)] if example.outcome else []
-    context = Context(
+    context = FailureContext(
         stage=example.stage,
         exit_signal=example.signal,
         timed_out=example.stopped == "timeout",
@@ -44,7 +44,7 @@ def failed_examples(signature: Signature, signatures: Sequence[Signature]) -> li
 def _describe(model_text: str) -> GraphFacts:
     import onnx.parser
 
-    from trtbot.model.describe import describe_model
+    from trtbot.graph.inspection.describe import describe_model
 
     try:
         return describe_model(onnx.parser.parse_model(model_text))

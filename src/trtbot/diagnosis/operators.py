@@ -3,8 +3,8 @@
 import functools
 from typing import Any
 
-from trtbot.diagnosis.schema import OperatorKind
 from trtbot.diagnosis.shipped import read_shipped
+from trtbot.diagnosis.signatures.schema import OperatorKind
 from trtbot.model.graph_facts import NodeFacts
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from trtbot.diagnosis.context import Context
-from trtbot.diagnosis.engine import diagnose
-from trtbot.diagnosis.schema import Signature
+from trtbot.diagnosis.context import FailureContext
+from trtbot.diagnosis.diagnose import diagnose
+from trtbot.diagnosis.signatures.schema import Signature
 from trtbot.errors import UsageError
 from trtbot.model.problems import ModelProblem
 from trtbot.results import Findings
@@ -14,16 +14,16 @@ from trtbot.results import Findings
 
 def diagnose_saved_log(log: BinaryIO, model: Path | None, signatures: Sequence[Signature]) -> Findings:
     if model is None:
-        return diagnose(log, Context(), signatures)
+        return diagnose(log, FailureContext(), signatures)
     if not model.is_file():
         raise UsageError(f"There is no model file at {model}.")
-    from trtbot.model.describe import describe_graph  # imports onnx, which is slow
+    from trtbot.graph.inspection.describe import describe_graph
 
     try:
         graph = describe_graph(model)
     except ModelProblem as problem:
         # A file that is not a model is the cause, and says more than the parser's "failed to parse".
-        findings = diagnose(log, Context(), signatures)
+        findings = diagnose(log, FailureContext(), signatures)
         others = [found for found in findings.diagnoses if found.category not in ("unknown", "invalid-model")]
         return Findings(diagnoses=[problem.diagnosis, *others], notes=findings.notes)
-    return diagnose(log, Context(graph=graph), signatures)
+    return diagnose(log, FailureContext(graph=graph), signatures)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import BinaryIO, Literal
 
-from trtbot.diagnosis import outcome, setup_facts
-from trtbot.diagnosis.context import Context, ParserError
-from trtbot.diagnosis.graph import GraphIndex
+from trtbot.diagnosis.context import FailureContext, ParserError
+from trtbot.diagnosis.log import ending, setup_facts
 from trtbot.diagnosis.log.reader import read_messages
 from trtbot.diagnosis.log.records import Message, RejectedNode
 from trtbot.diagnosis.log.source import shorten
-from trtbot.diagnosis.patterns import MessageIndex
+from trtbot.diagnosis.matching.patterns import MessageIndex
+from trtbot.diagnosis.node_names import GraphIndex
 from trtbot.results import Environment, OutputComparison, Stage
 
 
@@ -49,7 +49,7 @@ class Situation:
         return {name: value for name, value in values.items() if value}
 
 
-def read_situation(log: BinaryIO, context: Context) -> Situation:
+def read_situation(log: BinaryIO, context: FailureContext) -> Situation:
     index = MessageIndex(_with_parser_errors(read_messages(log), context))
     environment = context.environment or Environment()
     gpu = environment.gpu
@@ -58,12 +58,12 @@ def read_situation(log: BinaryIO, context: Context) -> Situation:
     stopped: Literal["timeout", "memory"] | None = (
         "memory" if context.memory_exceeded else "timeout" if context.timed_out else None
     )
-    logged_signal, signal_message = (not stopped and outcome.read_signal(index)) or (None, None)
+    logged_signal, signal_message = (not stopped and ending.read_signal(index)) or (None, None)
     logged_opset = setup_facts.first_capture(index, "opset", r"Opset version: (?P<opset>\d{1,3})\b")
     return Situation(
         log=index,
         graph=GraphIndex(context.graph),
-        stage=context.stage or outcome.read_stage(index),
+        stage=context.stage or ending.read_stage(index),
         signal=context.exit_signal or logged_signal,
         signal_message=signal_message,
         stopped=stopped,
@@ -81,7 +81,7 @@ def read_situation(log: BinaryIO, context: Context) -> Situation:
     )
 
 
-def _with_parser_errors(messages: list[Message], context: Context) -> list[Message]:
+def _with_parser_errors(messages: list[Message], context: FailureContext) -> list[Message]:
     """Add the parser's records that the log lacks. They come last, as the parser stops at them."""
     logged = [message.node for message in messages if message.node and "In function" in message.text]
     records = [error for error in context.parser_errors if error.node_operator]
@@ -100,7 +100,7 @@ def _as_message(error: ParserError, position: int) -> Message:
     return Message("error", text, position, position, node=node if error.node_operator or error.node_name else None)
 
 
-def _workspace_mib(index: MessageIndex, context: Context, command: str, version: str | None) -> float | None:
+def _workspace_mib(index: MessageIndex, context: FailureContext, command: str, version: str | None) -> float | None:
     if context.builder:
         return None if context.builder.workspace is None else context.builder.workspace / 2**20
     major = (version or "").partition(".")[0]

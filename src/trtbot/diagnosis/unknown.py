@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import yaml
 
-from trtbot.diagnosis.explain import LONGEST_EVIDENCE
 from trtbot.diagnosis.log.records import Message
 from trtbot.diagnosis.log.source import shorten
+from trtbot.diagnosis.matching.explain import LONGEST_EVIDENCE
 from trtbot.diagnosis.situation import Situation
 from trtbot.results import Diagnosis, Fix
 

@@ -7,18 +7,18 @@ from dataclasses import dataclass, field, replace
 
 from trtbot.config.project import Project
 from trtbot.errors import TrtbotError
-from trtbot.flows.discovery import entry_for
 from trtbot.flows.parallel import in_parallel
 from trtbot.git import head_commit
-from trtbot.history.attribution import BaseJob, against_base, against_last_run, without_base
-from trtbot.history.records import Content, Entry
-from trtbot.history.store import History, open_history
+from trtbot.history.analysis.attribution import BaseJob, against_base, against_last_run, without_base
+from trtbot.history.store.history import History, open_history
+from trtbot.history.store.records import Content, Entry
 from trtbot.model.problems import ModelProblem
 from trtbot.results import Attribution, Report, Result
+from trtbot.sources.discovery import entry_for
+from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
-from trtbot.trial.loading import load, settings_digest
+from trtbot.trial.load import load, settings_digest
 from trtbot.trial.run import run_trial
-from trtbot.trial.workbench import Workbench
 
 logger = logging.getLogger("trtbot")
 
@@ -36,16 +36,16 @@ class Base:
     renamed: Mapping[str, str] = field(default_factory=dict)  # from new names to old ones
 
 
-def with_history(bench: Workbench, jobs: Sequence[Job], report: Report) -> Report:
+def with_history(context: RunContext, jobs: Sequence[Job], report: Report) -> Report:
     """Attribute a local run from the project's history, and record it there if that is a folder."""
-    project = bench.project
+    project = context.project
     try:
         history = open_history(project)
     except TrtbotError as error:
         return _with_notes(report, [f"The history was not used. {error}"])
     if history is None or report.interrupted:
         return report
-    report = attribute(bench, jobs, report, history)
+    report = attribute(context, jobs, report, history)
     if project.config.history.folder and os.environ.get("GITHUB_EVENT_NAME") in _TRUSTED_EVENTS:
         try:
             history.record(report, head_commit(project.root))
@@ -55,7 +55,7 @@ def with_history(bench: Workbench, jobs: Sequence[Job], report: Report) -> Repor
 
 
 def attribute(
-    bench: Workbench, jobs: Sequence[Job], report: Report, history: History | None, base: Base | None = None
+    context: RunContext, jobs: Sequence[Job], report: Report, history: History | None, base: Base | None = None
 ) -> Report:
     """Say of each result who is behind it. This may build the base's models, and time others again.
 
@@ -65,18 +65,18 @@ def attribute(
     checked = [(by_key[r.key], r) for r in report.results if r.key in by_key and r.status != "error"]
     if not checked:
         return report
-    attributor = _Attributor(bench, history, base, [job for job, _ in checked])
-    attributed = {result.key: result for result in in_parallel(bench, lambda pair: attributor.apply(*pair), checked)}
+    attributor = _Attributor(context, history, base, [job for job, _ in checked])
+    attributed = {result.key: result for result in in_parallel(context, lambda pair: attributor.apply(*pair), checked)}
     results = [attributed.get(result.key, result) for result in report.results]
     skipped = list(dict.fromkeys(history.warnings))[:_MOST_WARNINGS] if history else []
     return _with_notes(report.model_copy(update={"results": results}), [*attributor.notes, *skipped])
 
 
 class _Attributor:
-    def __init__(self, bench: Workbench, history: History | None, base: Base | None, jobs: Sequence[Job]) -> None:
+    def __init__(self, context: RunContext, history: History | None, base: Base | None, jobs: Sequence[Job]) -> None:
         self.notes: list[str] = []
-        self._bench = bench
-        self._settings = bench.project.config.history
+        self._context = context
+        self._settings = context.project.config.history
         self._history = history
         self._base = base
         self._base_project: Project | None = None
@@ -144,19 +144,19 @@ class _Attributor:
         if not job.path.is_file():
             return None
         try:
-            return load(self._bench, job.path, job.boundary).digest, settings_digest(job)
+            return load(self._context, job.path, job.boundary).digest, settings_digest(job)
         except ModelProblem as problem:
             return None if problem.diagnosis.signature.endswith("-pointer") else (None, None)
 
     def _measure(self, job: Job) -> Entry | None:
         logger.info("%s %s on %s in %s", "Timing again:" if job.fresh else "Building the base's", *job.key)
-        return Entry.of(self._placed(job, run_trial(self._bench, job).result))
+        return Entry.of(self._placed(job, run_trial(self._context, job).result))
 
     def _placed(self, job: Job, result: Result) -> Result:
         """Add the environment to a result that failed before it reached TensorRT, so that it has its like."""
         if result.environment or result.status == "error":
             return result
-        return result.model_copy(update={"environment": self._bench.machine(job.target).environment})
+        return result.model_copy(update={"environment": self._context.machine(job.target).environment})
 
 
 def _with_notes(report: Report, notes: Sequence[str]) -> Report:

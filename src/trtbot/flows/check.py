@@ -10,16 +10,16 @@ from trtbot import __version__
 from trtbot.errors import TrtbotError
 from trtbot.flows.canary import clear_or_blame_runner
 from trtbot.results import Report, Result
+from trtbot.trial.artifacts import keep_files
+from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
-from trtbot.trial.keeping import keep_files
 from trtbot.trial.run import Trial, run_trial, unfinished_result
-from trtbot.trial.workbench import Workbench
 
 logger = logging.getLogger("trtbot")
 
 
 def check_jobs(
-    bench: Workbench, jobs: Sequence[Job], fix: bool = True, on_update: Callable[[Report], None] | None = None
+    context: RunContext, jobs: Sequence[Job], fix: bool = True, on_update: Callable[[Report], None] | None = None
 ) -> Report:
     """Check each job. `on_update` gets the results so far. If interrupted, the finished results are still returned."""
     results: dict[int, Result] = {}
@@ -32,35 +32,35 @@ def check_jobs(
 
     interrupted = False
     try:
-        for index, trial in _verdicts(bench, jobs):
+        for index, trial in _verdicts(context, jobs):
             trials[index] = trial
             logger.info("[%d/%d] %s on %s in %s: %s", len(trials), len(jobs), *trial.job.key, trial.result.status)
             publish(index, trial.result)
         if fix:
-            for index, result in _investigations(bench, trials):
+            for index, result in _investigations(context, trials):
                 publish(index, result)
     except KeyboardInterrupt:
-        bench.supervisor.cancel()
+        context.supervisor.cancel()
         interrupted = True
     stopped = "The run was stopped before this job finished."
     every_result = [results.get(index) or unfinished_result(job, stopped) for index, job in enumerate(jobs)]
     return Report(results=every_result, interrupted=interrupted)
 
 
-def _verdicts(bench: Workbench, jobs: Sequence[Job]) -> Iterator[tuple[int, Trial]]:
-    pool = ThreadPoolExecutor(bench.parallel_jobs)
+def _verdicts(context: RunContext, jobs: Sequence[Job]) -> Iterator[tuple[int, Trial]]:
+    pool = ThreadPoolExecutor(context.parallel_jobs)
     try:
-        pending = {pool.submit(_verdict, bench, job): index for index, job in enumerate(jobs)}
+        pending = {pool.submit(_verdict, context, job): index for index, job in enumerate(jobs)}
         for future in as_completed(pending):
             yield pending[future], future.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _verdict(bench: Workbench, job: Job) -> Trial:
+def _verdict(context: RunContext, job: Job) -> Trial:
     try:
-        trial = run_trial(bench, job)
-        clear_or_blame_runner(bench, trial)
+        trial = run_trial(context, job)
+        clear_or_blame_runner(context, trial)
     except TrtbotError:
         raise
     except Exception:  # a bug that one model brings out must not cost the others their results
@@ -68,30 +68,30 @@ def _verdict(bench: Workbench, job: Job) -> Trial:
         trial.result.log_excerpt = traceback.format_exc()
     if trial.result.expected_failure and trial.result.status == "passed":
         trial.result.notes.append("It was expected to fail and now passes, so remove its `expect_failure`.")
-    keep_files(bench, trial)
+    keep_files(context, trial)
     return trial
 
 
-def _investigations(bench: Workbench, trials: dict[int, Trial]) -> Iterator[tuple[int, Result]]:
+def _investigations(context: RunContext, trials: dict[int, Trial]) -> Iterator[tuple[int, Result]]:
     """Share the budget fairly: each failure gets its part of what is left, and passes on what it does not use."""
     worthwhile = [(index, trial) for index, trial in sorted(trials.items()) if _is_worth_investigating(trial)]
-    if not worthwhile or not bench.limits.investigation:
+    if not worthwhile or not context.limits.investigation:
         return
-    end = time.monotonic() + bench.limits.investigation
+    end = time.monotonic() + context.limits.investigation
     for position, (index, trial) in enumerate(worthwhile):
         failures_left = sum(later.result.status == "failed" for _, later in worthwhile[position:])
         if trial.result.status == "failed":
             logger.info("Looking for a fix: %s on %s in %s", *trial.job.key)
         now = time.monotonic()
-        yield index, _investigated(bench, trial, now + (end - now) / max(failures_left, 1))
+        yield index, _investigated(context, trial, now + (end - now) / max(failures_left, 1))
 
 
-def _investigated(bench: Workbench, trial: Trial, deadline: float) -> Result:
+def _investigated(context: RunContext, trial: Trial, deadline: float) -> Result:
     from trtbot.investigate.run import investigate
 
     try:
-        with bench.helpers.until(deadline):
-            return investigate(bench, trial, deadline)
+        with context.helpers.until(deadline):
+            return investigate(context, trial, deadline)
     except Exception:  # the verdict stands
         return trial.result.model_copy(update={"notes": [*trial.result.notes, _log_bug("The search for a fix")]})
 

@@ -14,7 +14,7 @@ from trtbot.results.checkup import Checkup, TargetCheckup
 from trtbot.runner.gpus import installed_gpus, visible_gpus
 from trtbot.runner.machine import survey
 from trtbot.runner.support_matrix import gpu_support
-from trtbot.trial.workbench import Workbench
+from trtbot.trial.context import RunContext
 
 
 def examine(project: Project, target_names: Sequence[str] = (), tensorrt: str | None = None) -> Checkup:
@@ -22,14 +22,14 @@ def examine(project: Project, target_names: Sequence[str] = (), tensorrt: str | 
     targets = {
         name: project.target(name).model_copy(update=release) for name in target_names or targets_at_hand(project)
     }
-    with Workbench(project, read_cache=False, write_cache=False) as bench:
-        return Checkup(targets=in_parallel(bench, lambda name: _examine(bench, name, targets[name]), targets))
+    with RunContext(project, read_cache=False, write_cache=False) as context:
+        return Checkup(targets=in_parallel(context, lambda name: _examine(context, name, targets[name]), targets))
 
 
-def _examine(bench: Workbench, name: str, target: Target) -> TargetCheckup:
+def _examine(context: RunContext, name: str, target: Target) -> TargetCheckup:
     try:
-        surveyed = bench.background.submit(survey, target, bench.supervisor)
-        canary = run_canary(bench, name, target).result
+        surveyed = context.background.submit(survey, target, context.supervisor)
+        canary = run_canary(context, name, target).result
         found = surveyed.result()
     except RunnerError as error:
         return TargetCheckup(target=name, problem=str(error))

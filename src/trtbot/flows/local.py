@@ -5,11 +5,11 @@ from pathlib import Path
 
 from trtbot.config.project import Project
 from trtbot.errors import UsageError
-from trtbot.flows import changed
-from trtbot.flows.discovery import FoundModel, find_models, left_out
 from trtbot.flows.plan import plan_jobs
 from trtbot.results import Precision, Report
-from trtbot.trial.workbench import Workbench
+from trtbot.sources import changed
+from trtbot.sources.discovery import FoundModel, find_models, left_out
+from trtbot.trial.context import RunContext
 
 
 def check_project(
@@ -33,16 +33,16 @@ def check_project(
         raise UsageError(" ".join(gaps) or f"No ONNX model was found in {project.root}. Name a file or folder.")
     jobs = plan_jobs(project, models, precisions, targets, tensorrt)
     _download(project, models, cache)
-    with Workbench(project, out, read_cache=cache, write_cache=cache, keep_engines=keep_engines) as bench:
+    with RunContext(project, out, read_cache=cache, write_cache=cache, keep_engines=keep_engines) as context:
         if jobs:
-            bench.start_early(jobs[0].target)
-        from trtbot.flows.check import check_jobs  # NumPy and the rest load while the children start
+            context.start_early(jobs[0].target)
+        from trtbot.flows.check import check_jobs
 
-        report = check_jobs(bench, jobs, fix)
+        report = check_jobs(context, jobs, fix)
         if (project.config.history.folder or project.config.history.branch) and not report.interrupted:
             from trtbot.flows.baseline import with_history
 
-            report = with_history(bench, jobs, report)
+            report = with_history(context, jobs, report)
     report.notes += gaps
     if changed_since and not models:
         report.notes.append(f"No model has changed since {changed_since}.")
@@ -56,14 +56,14 @@ def check_project(
 
 def _download(project: Project, models: Sequence[FoundModel], cache: bool) -> None:
     if any(model.entry.url for model in models):
-        from trtbot.flows.downloads import Downloads, download_model
+        from trtbot.sources.downloads import Downloads, download_model
 
         for model in models:
             download_model(project, model, Downloads(project.config.limits, write_cache=cache))
 
 
 def _keep_report(project: Project, report: Report, out: Path) -> None:
-    from trtbot.render.formats import render_report
+    from trtbot.render.output import render_report
 
     templates = project.trusted_root / project.config.templates
     try:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from trtbot.config.project import Project
 from trtbot.config.targets import LOCAL_TARGET
-from trtbot.flows.discovery import FoundModel
 from trtbot.results import Precision
+from trtbot.sources.discovery import FoundModel
 from trtbot.trial.job import Job
 
 

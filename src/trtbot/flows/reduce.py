@@ -10,18 +10,18 @@ from pathlib import Path
 
 from trtbot.config.project import Project
 from trtbot.errors import RunnerError, TrtbotError, UsageError
-from trtbot.flows.discovery import find_models
 from trtbot.flows.plan import plan_jobs
-from trtbot.investigate.budget import Budget
 from trtbot.investigate.locate.run import locate
 from trtbot.investigate.reduce.bug_report import is_likely_bug, write_bug_report
 from trtbot.investigate.reduce.reproducer import Reproducer, write_reproducer
 from trtbot.investigate.reduce.search import reduce_trial
 from trtbot.investigate.reduce.stripping import stripped
+from trtbot.investigate.search_limit import SearchLimit
 from trtbot.results import Precision
+from trtbot.sources.discovery import find_models
+from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 from trtbot.trial.run import Trial, run_trial
-from trtbot.trial.workbench import Workbench
 
 logger = logging.getLogger("trtbot")
 
@@ -54,27 +54,27 @@ def reduce_model(
 ) -> Reduction:
     _check_paths(model, output)
     jobs = plan_jobs(project, find_models(project, [model]), precisions, targets, tensorrt)
-    with Workbench(project, read_cache=cache, write_cache=cache) as bench:
+    with RunContext(project, read_cache=cache, write_cache=cache) as context:
         # While the model loads, get ready for its failure and for the first piece.
-        bench.background.submit(lambda: bench.signatures)
-        bench.background.submit(lambda: bench.machine(jobs[0].target).warm_up())
-        whole = _first_failure(bench, jobs)
+        context.background.submit(lambda: context.signatures)
+        context.background.submit(lambda: context.machine(jobs[0].target).warm_up())
+        whole = _first_failure(context, jobs)
         if whole.model is None or whole.build is None:
             raise UsageError(f"{model} fails before TensorRT sees it. {whole.result.diagnoses[0].summary}")
         _check_paths(model, output, [model.parent / name for name in whole.model.facts.external_weights])
         logger.info("Reducing: %s fails on %s in %s", *whole.job.key)
         deadline = time.monotonic() + (seconds or math.inf)
         if whole.result.stage == "compare":
-            whole.result.diagnoses = locate(bench, whole, deadline)
-        budget = Budget(bench, deadline)
-        smallest = reduce_trial(budget, whole)
+            whole.result.diagnoses = locate(context, whole, deadline)
+        limit = SearchLimit(context, deadline)
+        smallest = reduce_trial(limit, whole)
         if strip_weights:
-            smallest = _stripped(bench, smallest)
-        reproducer = write_reproducer(bench, smallest, output)
+            smallest = _stripped(context, smallest)
+        reproducer = write_reproducer(context, smallest, output)
         # A stripped model's report must not quote the names in the original's diagnosis.
         is_bug = is_likely_bug(whole.result.diagnoses[0], whole.result)
-        report = write_bug_report(bench, reproducer, smallest.result.diagnoses[0]) if is_bug else None
-        return Reduction(whole.model.facts.node_count, reproducer, report, not budget.ran_out)
+        report = write_bug_report(context, reproducer, smallest.result.diagnoses[0]) if is_bug else None
+        return Reduction(whole.model.facts.node_count, reproducer, report, not limit.ran_out)
 
 
 def _check_paths(model: Path, output: Path, weights: Sequence[Path] = ()) -> None:
@@ -89,10 +89,10 @@ def _check_paths(model: Path, output: Path, weights: Sequence[Path] = ()) -> Non
         raise UsageError(f"Cannot write to {output}: {folder} is not a folder that can be written to.")
 
 
-def _first_failure(bench: Workbench, jobs: Sequence[Job]) -> Trial:
+def _first_failure(context: RunContext, jobs: Sequence[Job]) -> Trial:
     results = []
     for job in jobs:
-        trial = run_trial(bench, job)
+        trial = run_trial(context, job)
         if trial.result.status == "failed":
             return trial
         results.append(trial.result)
@@ -104,8 +104,8 @@ def _first_failure(bench: Workbench, jobs: Sequence[Job]) -> Trial:
     raise UsageError(f"{jobs[0].name} does not fail, so there is nothing to reduce: it {outcomes}.{reasons}")
 
 
-def _stripped(bench: Workbench, trial: Trial) -> Trial:
-    if after := stripped(bench, trial):
+def _stripped(context: RunContext, trial: Trial) -> Trial:
+    if after := stripped(context, trial):
         return after
     raise NotReproducedError(
         "With other weights and names the model no longer fails in the same way, so nothing was written. "

@@ -11,17 +11,17 @@ from trtbot.config.project import Project
 from trtbot.config.targets import LOCAL_TARGET
 from trtbot.errors import RunnerError, UsageError
 from trtbot.flows.check import check_jobs
-from trtbot.flows.discovery import FoundModel
 from trtbot.flows.parallel import in_parallel
 from trtbot.flows.plan import plan_jobs, targets_at_hand
-from trtbot.history.release_changes import Span, release_changes
-from trtbot.history.upgrade_advice import advise
+from trtbot.history.analysis.release_changes import Span, release_changes
+from trtbot.history.analysis.upgrade_advice import advise
 from trtbot.results import Precision, Result
 from trtbot.results.upgrade import ReleaseChange, Upgrade
 from trtbot.runner.releases import Release, releases_between, resolve
+from trtbot.sources.discovery import FoundModel
+from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 from trtbot.trial.run import run_trial, unfinished_result
-from trtbot.trial.workbench import Workbench
 
 logger = logging.getLogger("trtbot")
 
@@ -43,12 +43,12 @@ def check_upgrade(
         raise UsageError(f"There is no model to check on '{target}'.")
     old = old or project.target(target).tensorrt
     start, end = resolve(old) if old else None, resolve(new)
-    with Workbench(project, read_cache=read_cache, write_cache=write_cache) as bench:
+    with RunContext(project, read_cache=read_cache, write_cache=write_cache) as context:
         for release in filter(None, (end, start)):
-            _require_usable(bench, jobs[0], release)
-        before, after = _check_all(bench, jobs, start), _check_all(bench, jobs, end)
-        route = _Route(bench, start, end, before)
-        found = in_parallel(bench, lambda each: route.changes(*each), zip(jobs, before, after, strict=True))
+            _require_usable(context, jobs[0], release)
+        before, after = _check_all(context, jobs, start), _check_all(context, jobs, end)
+        route = _Route(context, start, end, before)
+        found = in_parallel(context, lambda each: route.changes(*each), zip(jobs, before, after, strict=True))
     changes = sorted((change for each in found for change in each), key=lambda change: change.kind != "regression")
     advice, verdict = advise(str(end), before, after, changes)
     return Upgrade(
@@ -66,9 +66,9 @@ def check_upgrade(
 class _Route:
     """The releases from the old one to the new one."""
 
-    def __init__(self, bench: Workbench, start: Release | None, end: Release, before: Sequence[Result]) -> None:
+    def __init__(self, context: RunContext, start: Release | None, end: Release, before: Sequence[Result]) -> None:
         self.notes: list[str] = []
-        self._bench, self._start, self._end = bench, start, end
+        self._context, self._start, self._end = context, start, end
         present = next((result.environment for result in before if result.environment and result.tensorrt), None)
         self.start_version = str(start.version) if start else (present and present.tensorrt) or "the present TensorRT"
         self._starts_on_rtx = start.is_rtx if start else present is not None and present.product == "tensorrt-rtx"
@@ -78,12 +78,12 @@ class _Route:
             return [str(release.version) if release else self.start_version for release in self._releases()]
 
         def check(place: int, fresh: bool) -> Result:
-            return _check_one(self._bench, replace(job, fresh=fresh), self._releases()[place])
+            return _check_one(self._context, replace(job, fresh=fresh), self._releases()[place])
 
-        return release_changes(Span(before, after, versions, check), self._bench.project.config.history)
+        return release_changes(Span(before, after, versions, check), self._context.project.config.history)
 
     def _releases(self) -> list[Release | None]:
-        return self._bench.once("route", lambda: [self._start, *self._between(), self._end])
+        return self._context.once("route", lambda: [self._start, *self._between(), self._end])
 
     def _between(self) -> list[Release]:
         # TensorRT and TensorRT-RTX are numbered apart, so no release lies between one and the other.
@@ -104,10 +104,10 @@ def _default_target(project: Project, models: Sequence[FoundModel]) -> str:
     return LOCAL_TARGET
 
 
-def _require_usable(bench: Workbench, job: Job, release: Release) -> None:
+def _require_usable(context: RunContext, job: Job, release: Release) -> None:
     """Fail before any build if the release does not exist, or if the target would not really use it."""
     with contextlib.suppress(RunnerError):  # each job then reports it
-        loaded = bench.machine(_on(job, release).target).environment.tensorrt or ""
+        loaded = context.machine(_on(job, release).target).environment.tensorrt or ""
         if loaded.split(".")[:2] != [str(release.version.major), str(release.version.minor)]:
             raise UsageError(
                 f"The target '{job.target_name}' loads TensorRT {loaded} even when it is given {release}. "
@@ -115,18 +115,18 @@ def _require_usable(bench: Workbench, job: Job, release: Release) -> None:
             )
 
 
-def _check_all(bench: Workbench, jobs: Sequence[Job], release: Release | None) -> list[Result]:
+def _check_all(context: RunContext, jobs: Sequence[Job], release: Release | None) -> list[Result]:
     logger.info("Checking on %s", release or "the present TensorRT")
-    report = check_jobs(bench, [_on(job, release) for job in jobs], fix=False)
+    report = check_jobs(context, [_on(job, release) for job in jobs], fix=False)
     if report.interrupted:
         raise KeyboardInterrupt
     return report.results
 
 
-def _check_one(bench: Workbench, job: Job, release: Release | None) -> Result:
+def _check_one(context: RunContext, job: Job, release: Release | None) -> Result:
     logger.info("Trying %s in %s on %s", job.name, job.precision, release or "the present TensorRT")
     try:
-        return run_trial(bench, _on(job, release)).result
+        return run_trial(context, _on(job, release)).result
     except UsageError as error:  # such as a release with no wheel for this Python
         return unfinished_result(job, str(error))
 

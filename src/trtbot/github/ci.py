@@ -7,18 +7,18 @@ from pathlib import Path
 
 from trtbot.config import Config, Target
 from trtbot.errors import UsageError
-from trtbot.github.actions import ActionsJob
-from trtbot.github.outcome import load_outcome, save_outcome, slug
-from trtbot.github.packing import pack, unpack
-from trtbot.github.plan import Plan
-from trtbot.github.progress import Progress
+from trtbot.github.client.actions import ActionsJob
+from trtbot.github.publish.errors import report_errors_on_pull_request
+from trtbot.github.publish.progress import Progress
 from trtbot.github.services import Services
 from trtbot.github.stages.check import Checker
 from trtbot.github.stages.plan import open_check, plan_run
 from trtbot.github.stages.report import record, report
 from trtbot.github.stages.watch import watch
-from trtbot.github.trouble import publishing_trouble
-from trtbot.render.formats import render_report
+from trtbot.github.state.packing import pack, unpack
+from trtbot.github.state.plan import Plan
+from trtbot.github.state.target_report import load_target_report, save_target_report, slug
+from trtbot.render.output import render_report
 
 # Unlike `--gpus all`, this also works on a Jetson.
 _DOCKER_GPU_OPTIONS = "--runtime nvidia --env NVIDIA_VISIBLE_DEVICES=all"
@@ -63,7 +63,7 @@ def _run_all(services: Services) -> int:
 
 def _plan_for_fleet(services: Services) -> None:
     if plan := plan_run(services):
-        with publishing_trouble(services, plan.revision, command=plan.request.comment):
+        with report_errors_on_pull_request(services, plan.revision, command=plan.request.comment):
             if len(pack(plan)) > _LARGEST_PLAN:
                 raise UsageError(f"{len(plan.rows):,} jobs are more than one run can hold. Split the change.")
         open_check(services, plan)
@@ -86,7 +86,7 @@ def _run_later_stage(services: Services, stage: str, plan: Plan, target: str | N
     if stage == "watch":
         watch(services, plan)
         return 0
-    outcomes = {name: load_outcome(plan, services.out, name) for name in plan.targets}
+    outcomes = {name: load_target_report(plan, services.out, name) for name in plan.targets}
     if stage == "record":
         record(services, plan, outcomes)
         return 0
@@ -102,7 +102,7 @@ def _check_for_fleet(services: Services, plan: Plan, target: str) -> int:
             )
         checker.run()
     outcome = checker.outcome
-    save_outcome(outcome, services.out, target)
+    save_target_report(outcome, services.out, target)
     services.job.set_outputs({f"{kind}-artifact": f"trtbot-{kind}-{slug(target)}" for kind in ("result", "files")})
     if config.history.folder:  # it is on this runner's own disk
         record(services, plan, {target: outcome})

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from trtbot.config.github import ACTIONS_BOT
 from trtbot.errors import TrtbotError
-from trtbot.github.actions import ActionsJob
-from trtbot.github.api import Api
-from trtbot.github.client import Client
-from trtbot.github.plan import Revision
-from trtbot.github.publisher import Publisher
-from trtbot.github.repository import Repository
-from trtbot.github.sources import Sources
-from trtbot.history.store import History, open_history
+from trtbot.github.client.actions import ActionsJob
+from trtbot.github.client.api import Api
+from trtbot.github.client.endpoints import Client
+from trtbot.github.publish.publisher import Publisher
+from trtbot.github.revision.files import RevisionFiles
+from trtbot.github.state.plan import Revision
+from trtbot.history.store.history import History, open_history
+from trtbot.sources.repository import Repository
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Services:
     scratch: Path  # removed at the end
     out: Path  # what the Action uploads and downloads
     single_job: bool
-    _sources: Sources | None = None
+    _sources: RevisionFiles | None = None
     _publisher: Publisher | None = None
 
     @cached_property
@@ -33,10 +33,10 @@ class Services:
     def repository(self) -> Repository:
         return Repository(self.job, self.scratch / "repository")
 
-    def sources(self, revision: Revision) -> Sources:
+    def sources(self, revision: Revision) -> RevisionFiles:
         """A run has one revision, so the stages of a single job share its files."""
         if not self._sources:
-            self._sources = Sources(self.job, self.repository, revision, self.scratch)
+            self._sources = RevisionFiles(self.job, self.repository, revision, self.scratch)
         return self._sources
 
     def publisher(self, revision: Revision) -> Publisher:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from packaging.version import Version
 
 from trtbot.config import Target
-from trtbot.history.records import Machine
-from trtbot.history.store import History
+from trtbot.history.store.history import History
+from trtbot.history.store.records import MachineRecord
 from trtbot.results import Environment, Result
 from trtbot.runner.releases import newest_release, resolve
 
@@ -16,7 +16,7 @@ def environment_of(target: str, results: Sequence[Result]) -> Environment | None
 
 
 def change_of_runner(target: str, environment: Environment, history: History) -> str | None:
-    before, now = history.last_environment(target), Machine.of(environment)
+    before, now = history.last_environment(target), MachineRecord.of(environment)
     if before is None or before == now:
         return None
     return f"`{target}` now has {now.differences(before)}. At its last recorded run it had {before.differences(now)}."

@@ -4,29 +4,29 @@ import math
 
 from trtbot.model.graph_facts import NodeFacts
 from trtbot.results import Result
-from trtbot.trial.explaining import graph_facts
+from trtbot.trial.context import RunContext
+from trtbot.trial.diagnose import graph_facts
 from trtbot.trial.run import Trial
-from trtbot.trial.workbench import Workbench
 
 # A rewrite that gets past the builder may trip the parser, and that is still a step forward.
 _DEPTH = {"load": 0, "parse": 1, "build": 1, "run": 2, "compare": 3}
 
 
-def nodes_of(bench: Workbench, trial: Trial) -> list[NodeFacts]:
-    facts = graph_facts(bench, trial.model) if trial.model else None
+def nodes_of(context: RunContext, trial: Trial) -> list[NodeFacts]:
+    facts = graph_facts(context, trial.model) if trial.model else None
     return facts.nodes if facts else []
 
 
-def blamed_nodes(bench: Workbench, trial: Trial) -> list[NodeFacts]:
+def blamed_nodes(context: RunContext, trial: Trial) -> list[NodeFacts]:
     names = {name for diagnosis in trial.result.diagnoses for name in diagnosis.nodes}
-    return [node for node in nodes_of(bench, trial) if node.name in names] if names else []
+    return [node for node in nodes_of(context, trial) if node.name in names] if names else []
 
 
-def blamed_operators(bench: Workbench, trial: Trial) -> list[str]:
-    return sorted({node.op_type for node in blamed_nodes(bench, trial)})
+def blamed_operators(context: RunContext, trial: Trial) -> list[str]:
+    return sorted({node.op_type for node in blamed_nodes(context, trial)})
 
 
-def got_further(bench: Workbench, before: Trial, after: Trial) -> bool:
+def got_further(context: RunContext, before: Trial, after: Trial) -> bool:
     """Tell whether a remedy removed one blocker, and so uncovered the next."""
     if after.result.status != "failed":
         return False
@@ -34,11 +34,11 @@ def got_further(bench: Workbench, before: Trial, after: Trial) -> bool:
         return gain > 0
     if after.result.stage == "compare":
         return _worst_error(after.result) < _worst_error(before.result) / 2
-    return not _blockers(bench, before) <= _blockers(bench, after)
+    return not _blockers(context, before) <= _blockers(context, after)
 
 
-def _blockers(bench: Workbench, trial: Trial) -> set[str]:
-    return {diagnosis.signature for diagnosis in trial.result.diagnoses}.union(blamed_operators(bench, trial))
+def _blockers(context: RunContext, trial: Trial) -> set[str]:
+    return {diagnosis.signature for diagnosis in trial.result.diagnoses}.union(blamed_operators(context, trial))
 
 
 def _worst_error(result: Result) -> float:

@@ -4,41 +4,41 @@ import time
 from dataclasses import replace
 
 from trtbot.errors import RunnerError
-from trtbot.investigate.handover import hand_over
-from trtbot.investigate.lab import Lab, with_predicted_overflow
+from trtbot.investigate.fix_report import report_fix
+from trtbot.investigate.fix_trials import FixTrials, with_predicted_overflow
 from trtbot.investigate.locate.run import locate
 from trtbot.investigate.reduce.bug_report import is_likely_bug
 from trtbot.investigate.reduce.run import with_reproducer
 from trtbot.investigate.search import Search
 from trtbot.results import Fix, Result
+from trtbot.trial.context import RunContext
 from trtbot.trial.run import Trial
-from trtbot.trial.workbench import Workbench
 
 _LOCATING_SHARE = 0.4  # of the time
 _OUT_OF_TIME = "The search for a fix ran out of time. Raise `limits.investigation` in trtbot.yml to go further."
 _PASSING_FAILURE = "The same job worked when it was tried again, so this failure comes and goes."
 
 
-def investigate(bench: Workbench, trial: Trial, deadline: float) -> Result:
+def investigate(context: RunContext, trial: Trial, deadline: float) -> Result:
     """The deadline is a `time.monotonic` value. The trial's own result is left as it was."""
-    failure = with_predicted_overflow(bench, replace(trial, result=trial.result.model_copy(deep=True)))
+    failure = with_predicted_overflow(context, replace(trial, result=trial.result.model_copy(deep=True)))
     result = failure.result
     if result.status == "failed" and result.diagnoses:
         try:
-            _experiment(bench, failure, deadline, was_seen=trial.result.status == "failed")
+            _experiment(context, failure, deadline, was_seen=trial.result.status == "failed")
         except (RunnerError, OSError) as error:
             result.notes.append(f"The search for a fix was cut short: {error}")
     # A predicted overflow is reported and mended, but it leaves the verdict as it was.
     return trial.result.model_copy(update={"diagnoses": result.diagnoses, "notes": result.notes})
 
 
-def _experiment(bench: Workbench, failure: Trial, deadline: float, was_seen: bool) -> None:
+def _experiment(context: RunContext, failure: Trial, deadline: float, was_seen: bool) -> None:
     result, now = failure.result, time.monotonic()
     if was_seen and result.stage == "compare":
-        result.diagnoses = locate(bench, failure, now + _LOCATING_SHARE * (deadline - now))
-    _mend(Lab(bench, failure, deadline))
+        result.diagnoses = locate(context, failure, now + _LOCATING_SHARE * (deadline - now))
+    _mend(FixTrials(context, failure, deadline))
     if was_seen and _deserves_reproducer(result):
-        result.diagnoses[0] = with_reproducer(bench, failure, result.diagnoses[0], deadline)
+        result.diagnoses[0] = with_reproducer(context, failure, result.diagnoses[0], deadline)
 
 
 def _deserves_reproducer(result: Result) -> bool:
@@ -48,16 +48,16 @@ def _deserves_reproducer(result: Result) -> bool:
     return is_a_mystery or is_likely_bug(root, result)
 
 
-def _mend(lab: Lab) -> None:
-    result, search = lab.failure.result, Search(lab)
-    solution = search.find_fix(lab.failure)
+def _mend(trials: FixTrials) -> None:
+    result, search = trials.failure.result, Search(trials)
+    solution = search.find_fix(trials.failure)
     result.diagnoses[0].tried += search.attempts
-    if lab.budget.ran_out:
+    if trials.limit.ran_out:
         result.notes.append(_OUT_OF_TIME)
     if solution and not solution.steps:
         result.notes.append(_PASSING_FAILURE)
     elif solution:
-        _attach(result, hand_over(lab.bench, lab.failure, solution))
+        _attach(result, report_fix(trials.context, trials.failure, solution))
 
 
 def _attach(result: Result, fix: Fix) -> None:

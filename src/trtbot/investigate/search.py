@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from trtbot.investigate.blockers import got_further
-from trtbot.investigate.budget import OutOfTimeError
-from trtbot.investigate.lab import Lab
-from trtbot.investigate.remedies import Change, DeadEnd
-from trtbot.investigate.remedies.catalog import REMEDIES, remedies_for
+from trtbot.investigate.fix_trials import FixTrials
+from trtbot.investigate.remedies import Candidate, DeadEnd
+from trtbot.investigate.remedies.registry import REMEDIES, remedies_for
+from trtbot.investigate.search_limit import OutOfTimeError
 from trtbot.results import Attempt, Result
 from trtbot.trial.run import Trial
 
@@ -28,9 +28,9 @@ class Solution:
 
 
 class Search:
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, trials: FixTrials) -> None:
         self.attempts: list[Attempt] = []
-        self._lab = lab
+        self._trials = trials
         self._combinations: set[tuple[str, ...]] = set()
 
     def find_fix(self, trial: Trial, taken: Sequence[Step] = ()) -> Solution | None:
@@ -41,22 +41,22 @@ class Search:
                 continue
             # Out of time, a later remedy may still be answered by a trial that has been run.
             with contextlib.suppress(OutOfTimeError):
-                for change in REMEDIES[remedy](self._lab, trial):
+                for change in REMEDIES[remedy](self._trials, trial):
                     self._combinations.add(combination)
                     if solution := self._follow(trial, change, [*taken, Step(remedy, change.summary)]):
                         return solution
         return None
 
-    def _follow(self, before: Trial, change: Change | DeadEnd, steps: Sequence[Step]) -> Solution | None:
+    def _follow(self, before: Trial, change: Candidate | DeadEnd, steps: Sequence[Step]) -> Solution | None:
         name = " + ".join(step.remedy for step in steps)
         if isinstance(change, DeadEnd):
             self.attempts.append(Attempt(remedy=name, outcome=change.summary))
             return None
-        after = self._lab.run(change.job)
-        if self._lab.is_mended(after):
-            second_try = self._lab.recovers_unaided(before)
+        after = self._trials.run(change.job)
+        if self._trials.is_fixed(after):
+            second_try = self._trials.recovers_unaided(before)
             return Solution(steps[:-1], second_try) if second_try else Solution(steps, after)
-        is_progress = got_further(self._lab.bench, before, after)
+        is_progress = got_further(self._trials.context, before, after)
         if is_progress and len(steps) < _MOST_STEPS and (solution := self.find_fix(after, steps)):
             return solution
         if is_progress or len(steps) == 1:  # every miss down a blind alley would bury the rest

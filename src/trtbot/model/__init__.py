@@ -1,1 +1,1 @@
-"""ONNX files: loading, shapes, inputs and conversions. Modules that import onnx run in a helper process."""
+"""Plain data about a model, and what can be told from its files without opening the graph."""

@@ -44,7 +44,7 @@ _IMPOSTORS = [
 _LOCATION_ENTRY = b"\x0a\x08location\x12"
 
 
-def refuse_impostor(path: Path, label: str = "The file") -> None:
+def check_file_type(path: Path, label: str = "The file") -> None:
     """Raise if the file cannot be read, or is something else under a model's name."""
     head = _head(path, label)
     for signature, start, what, cure in _IMPOSTORS:

@@ -1,1 +1,1 @@
-"""Child processes: the worker that drives TensorRT, the helpers that handle graphs, and the cache of their work."""
+"""A target's TensorRT, its GPUs and releases, child processes, and the cache."""

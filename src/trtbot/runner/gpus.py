@@ -9,7 +9,7 @@ from pathlib import Path
 
 from trtbot.errors import RunnerError
 from trtbot.results import Gpu
-from trtbot.runner.worker.gpu_lock import is_held
+from trtbot.worker.system.gpu_lock import is_held
 
 
 def has_several_gpus() -> bool:

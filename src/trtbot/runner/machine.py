@@ -13,10 +13,10 @@ from trtbot.config import Target
 from trtbot.errors import RunnerError
 from trtbot.results import Environment, Record
 from trtbot.runner.gpus import GpuPool, choose_gpus
-from trtbot.runner.hosts import Host, LocalHost, Worker
-from trtbot.runner.outcome import Capabilities, Outcome
-from trtbot.runner.process import Supervisor
-from trtbot.runner.worker.protocol import Request, Setup
+from trtbot.runner.hosts.local import Host, LocalHost, Worker
+from trtbot.runner.processes.children import Supervisor
+from trtbot.runner.worker_report import Capabilities, WorkerReport
+from trtbot.worker.protocol import BuildRequest, Setup
 
 LOG_NAME = "build.log"
 _PROBE_SECONDS = 120
@@ -28,7 +28,7 @@ class ProbeFailed(RunnerError):  # noqa: N818
         self.log = log
 
 
-class Survey(Record):
+class MachineInfo(Record):
     """What can be told of a target's machine without loading TensorRT."""
 
     environment: Environment
@@ -62,7 +62,9 @@ class Machine:
         if not self.environment.jetson:
             self._host.warm_up({"probe": self.setup}, self._gpus.first, time.monotonic() + _PROBE_SECONDS)
 
-    def execute(self, request: Request, timeout: float, on_parsed: Callable[[], object] = lambda: None) -> Outcome:
+    def execute(
+        self, request: BuildRequest, timeout: float, on_parsed: Callable[[], object] = lambda: None
+    ) -> WorkerReport:
         """Build, and run if asked. The log and the outputs end up in the request's folder."""
         with self._turn, self._gpus.take() as chosen:
             gpu_uuid = chosen or request["gpu_uuid"]
@@ -72,19 +74,19 @@ class Machine:
             finally:
                 ending = worker.finish()
         shutil.move(worker.log, Path(request["folder"]) / LOG_NAME)
-        return Outcome.model_validate(fields | {"exit": ending, "gpu_uuid": gpu_uuid})
+        return WorkerReport.model_validate(fields | {"exit": ending, "gpu_uuid": gpu_uuid})
 
 
-def survey(target: Target, supervisor: Supervisor) -> Survey:
+def survey(target: Target, supervisor: Supervisor) -> MachineInfo:
     worker = _open_host(target, supervisor).start({"survey": True}, None)
     reply = _answer(worker, "The machine could not be examined")
     worker.finish()
-    return Survey.model_validate(reply)
+    return MachineInfo.model_validate(reply)
 
 
 def _open_host(target: Target, supervisor: Supervisor) -> Host:
     if target.ssh:
-        from trtbot.runner.ssh import SshHost
+        from trtbot.runner.hosts.ssh import SshHost
 
         return SshHost(target, supervisor)
     return LocalHost(target, supervisor)

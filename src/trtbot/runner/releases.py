@@ -23,7 +23,7 @@ from packaging.version import Version
 
 from trtbot.errors import RunnerError, UsageError
 from trtbot.resources import cache_folder
-from trtbot.runner.worker.jetson import is_jetson
+from trtbot.worker.system.jetson import is_jetson
 
 NVIDIA_PACKAGES = (
     "tensorrt",

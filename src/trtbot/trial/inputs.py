@@ -6,16 +6,16 @@ import importlib.metadata
 from dataclasses import dataclass
 
 from trtbot.config.patterns import is_glob
-from trtbot.model.feeds import Feed, check_input_sizes, write_feeds
 from trtbot.model.files import file_digest
+from trtbot.model.inputs.feeds import Feed, check_input_sizes, write_feeds
 from trtbot.model.problems import problem
-from trtbot.model.shapes import GUESSES, ShapePlan, plan_shapes, unknown_ranks, unused_settings
+from trtbot.model.reference import Reference
+from trtbot.model.shapes.plan import GUESSES, ShapePlan, plan_shapes, unknown_ranks, unused_settings
 from trtbot.runner.cache import digest_of
-from trtbot.runner.helpers import HelperFailed
-from trtbot.runner.reference import Reference
+from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
-from trtbot.trial.loading import LoadedModel, samples_for, settings_digest
-from trtbot.trial.workbench import Workbench
+from trtbot.trial.load import LoadedModel, samples_for, settings_digest
 
 
 @dataclass(frozen=True)
@@ -29,27 +29,27 @@ class Inputs:
         return [(feed.label, feed.digest) for feed in self.feeds]
 
 
-def inputs_for(bench: Workbench, job: Job, model: LoadedModel, guess: int = 0, seed: int = 0) -> Inputs:
+def inputs_for(context: RunContext, job: Job, model: LoadedModel, guess: int = 0, seed: int = 0) -> Inputs:
     key = ("inputs", model.digest, settings_digest(job), job.entry.path, guess, seed)
-    return bench.once(key, lambda: _make_inputs(bench, job, model, guess, seed))
+    return context.once(key, lambda: _make_inputs(context, job, model, guess, seed))
 
 
-def reference_for(bench: Workbench, model: LoadedModel, inputs: Inputs, measure_noise: bool) -> Reference:
+def reference_for(context: RunContext, model: LoadedModel, inputs: Inputs, measure_noise: bool) -> Reference:
     if not inputs.feeds:
         port = next(port for port in (*model.facts.inputs, *model.facts.outputs) if not port.is_plain)
         kind = "is not a plain tensor" if port.dtype == "unknown" else f"has the type {port.dtype}"
         return Reference(error=f"'{port.name}' {kind}, which trtbot cannot pass to it")
-    libraries = bench.project.trusted_paths(bench.project.config.onnxruntime_libraries)
+    libraries = context.project.trusted_paths(context.project.config.onnxruntime_libraries)
     library_digests = [file_digest(path) if path.is_file() else None for path in libraries]
     key = digest_of("reference", model.digest, inputs.digests, library_digests, measure_noise, onnxruntime_version())
 
     def compute() -> Reference:
-        folder = bench.new_folder()
-        reference = bench.cache.fetch(key, Reference, folder)
+        folder = context.new_folder()
+        reference = context.cache.fetch(key, Reference, folder)
         if reference is None:
             try:
-                reference = bench.helpers.call(
-                    "trtbot.runner.reference.onnx_runtime:compute_reference",
+                reference = context.helpers.call(
+                    "trtbot.graph.reference.onnx_runtime:compute_reference",
                     Reference,
                     path=model.path,
                     facts=model.facts,
@@ -58,22 +58,22 @@ def reference_for(bench: Workbench, model: LoadedModel, inputs: Inputs, measure_
                     libraries=libraries,
                     measure_noise=measure_noise,
                 )
-            except HelperFailed as error:
+            except GraphProcessError as error:
                 return Reference(error=str(error))
-            bench.cache.store(key, reference, folder.iterdir())
+            context.cache.store(key, reference, folder.iterdir())
         return reference.model_copy(update={"folder": folder})
 
-    return bench.once(key, compute)
+    return context.once(key, compute)
 
 
 def checked_inputs(
-    bench: Workbench, job: Job, model: LoadedModel, inputs: Inputs, measure_noise: bool
+    context: RunContext, job: Job, model: LoadedModel, inputs: Inputs, measure_noise: bool
 ) -> tuple[Inputs, Reference]:
     """Return the inputs with their reference; or others, if ONNX Runtime refuses sizes that were only a guess."""
-    first = reference_for(bench, model, inputs, measure_noise)
+    first = reference_for(context, model, inputs, measure_noise)
     for guess in range(1, len(GUESSES)) if first.refused_feeds and inputs.plan.guessed else ():
-        other = inputs_for(bench, job, model, guess)
-        reference = reference_for(bench, model, other, measure_noise)
+        other = inputs_for(context, job, model, guess)
+        reference = reference_for(context, model, other, measure_noise)
         if reference.error:
             break
         if not reference.refused_feeds:
@@ -93,9 +93,9 @@ def onnxruntime_version() -> str | None:
     return None
 
 
-def _make_inputs(bench: Workbench, job: Job, model: LoadedModel, guess: int, seed: int) -> Inputs:
+def _make_inputs(context: RunContext, job: Job, model: LoadedModel, guess: int, seed: int) -> Inputs:
     ports, entry = model.facts.inputs, job.entry
-    samples = samples_for(bench, job, model.facts)
+    samples = samples_for(context, job, model.facts)
     plan = plan_shapes(
         ports, entry, [{name: a.shape for name, a in sample.arrays.items()} for sample in samples], guess
     )
@@ -107,7 +107,7 @@ def _make_inputs(bench: Workbench, job: Job, model: LoadedModel, guess: int, see
     notes += unknown_ranks(ports)
     if plan.guessed:
         notes.append(f"Default sizes (min/opt/max): {plan.describe_guesses()}. Set your own with `dims` in trtbot.yml.")
-    check_input_sizes(ports, plan, bench.limits.tensor_size)
+    check_input_sizes(ports, plan, context.limits.tensor_size)
     if not all(port.is_plain for port in (*ports, *model.facts.outputs)):
         return Inputs(plan, [], notes)
-    return Inputs(plan, write_feeds(ports, entry, plan, samples, bench.new_folder(), seed), notes)
+    return Inputs(plan, write_feeds(ports, entry, plan, samples, context.new_folder(), seed), notes)

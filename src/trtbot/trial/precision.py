@@ -7,7 +7,7 @@ from typing import Literal
 from trtbot.model.facts import ModelFacts
 from trtbot.model.problems import problem
 from trtbot.results import Precision
-from trtbot.runner.outcome import Capabilities
+from trtbot.runner.worker_report import Capabilities
 
 _STORED_AS: dict[str, Precision] = {"float32": "fp32", "float16": "fp16", "bfloat16": "bf16"}
 _COARSENESS: list[Precision] = ["fp32", "fp16", "bf16", "int8"]

@@ -3,22 +3,22 @@
 from dataclasses import dataclass
 
 from trtbot.compare.tolerance import Policy
-from trtbot.diagnosis.context import Context
+from trtbot.diagnosis.context import FailureContext
 from trtbot.errors import RunnerError
 from trtbot.model.problems import ModelProblem
+from trtbot.model.reference import Reference
 from trtbot.results import Findings, Result
-from trtbot.runner.helpers import HelperFailed
 from trtbot.runner.machine import Machine, ProbeFailed
-from trtbot.runner.process import log_tail
-from trtbot.runner.reference import Reference
-from trtbot.trial.building import Build, build, remember
-from trtbot.trial.explaining import RUNNER_CATEGORIES, explain, read_log, recognized
+from trtbot.runner.processes.children import log_tail
+from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.build import Build, build, remember
+from trtbot.trial.context import RunContext
+from trtbot.trial.diagnose import RUNNER_CATEGORIES, explain, read_log, recognized
 from trtbot.trial.inputs import Inputs, checked_inputs, inputs_for, onnxruntime_version
 from trtbot.trial.job import Job
-from trtbot.trial.loading import LoadedModel, load, settings_digest
+from trtbot.trial.load import LoadedModel, load, settings_digest
 from trtbot.trial.precision import PrecisionPlan, coarsest_precision, plan_precision
 from trtbot.trial.verdict import Verdict, judge, reference_gap, unrunnable_profile
-from trtbot.trial.workbench import Workbench
 
 # A build peaks at about three times a model's size, and its reference runs beside it.
 _MEMORY_PER_MODEL_BYTE = 6
@@ -39,17 +39,19 @@ class Trial:
     build: Build | None = None
 
 
-def run_trial(bench: Workbench, job: Job) -> Trial:
+def run_trial(context: RunContext, job: Job) -> Trial:
     trial = Trial(job, unfinished_result(job))
     result = trial.result
     try:
-        _run(bench, trial)
+        _run(context, trial)
     except ModelProblem as problem:
         result.status, result.diagnoses = "failed", [problem.diagnosis]
     except ProbeFailed as error:
         result.reason, result.log_excerpt = str(error), log_tail(error.log)
-        result.diagnoses = recognized(read_log(bench, error.log, Context(stage="load", succeeded=False)).diagnoses)
-    except HelperFailed as error:
+        result.diagnoses = recognized(
+            read_log(context, error.log, FailureContext(stage="load", succeeded=False)).diagnoses
+        )
+    except GraphProcessError as error:
         result.reason, result.log_excerpt = f"trtbot could not prepare the model: {error}.", error.details
     except RunnerError as error:
         result.reason = str(error)
@@ -70,13 +72,13 @@ def unfinished_result(job: Job, reason: str | None = None) -> Result:
     )
 
 
-def _run(bench: Workbench, trial: Trial) -> None:
+def _run(context: RunContext, trial: Trial) -> None:
     job, result = trial.job, trial.result
-    probed = bench.background.submit(bench.machine, job.target)
-    original = load(bench, job.path, job.boundary)
-    trial.model = model = load(bench, job.rewritten, job.rewritten.parent) if job.rewritten else original
+    probed = context.background.submit(context.machine, job.target)
+    original = load(context, job.path, job.boundary)
+    trial.model = model = load(context, job.rewritten, job.rewritten.parent) if job.rewritten else original
     result.model_digest, result.settings_digest = original.digest, settings_digest(job)
-    inputs = inputs_for(bench, job, original)
+    inputs = inputs_for(context, job, original)
 
     machine = probed.result()
     result.tensorrt = machine.environment.tensorrt
@@ -92,19 +94,19 @@ def _run(bench: Workbench, trial: Trial) -> None:
         job.target.dla_core,
     )
 
-    with bench.reserve_memory(_MEMORY_PER_WORKER + _MEMORY_PER_MODEL_BYTE * model.size):
-        built, reference = build(bench, job, machine, model, plan, inputs), Reference()
+    with context.reserve_memory(_MEMORY_PER_WORKER + _MEMORY_PER_MODEL_BYTE * model.size):
+        built, reference = build(context, job, machine, model, plan, inputs), Reference()
         if built.outcome.stage not in ("load", "parse"):  # a reference can take minutes, and adds nothing to those
             guessed = inputs
-            inputs, reference = checked_inputs(bench, job, original, guessed, machine.can_run)
+            inputs, reference = checked_inputs(context, job, original, guessed, machine.can_run)
             trial.reference = reference
             if inputs is not guessed:
-                built = build(bench, job, machine, model, plan, inputs)
+                built = build(context, job, machine, model, plan, inputs)
     trial.inputs, trial.build = inputs, built
 
     policy = Policy(coarsest_precision(job.precision, original.facts), job.entry.tolerance.get(job.precision))
     verdict = judge(built, reference, original.facts, machine, policy)
-    findings = explain(bench, job, model, built, verdict, result.environment)
+    findings = explain(context, job, model, built, verdict, result.environment)
     _record(result, verdict, findings, built)
     result.shapes = inputs.plan.profile
     result.notes += [*inputs.notes, *_precision_notes(job, machine, plan, built), *findings.notes]
@@ -114,7 +116,7 @@ def _run(bench: Workbench, trial: Trial) -> None:
         # It explains a failure at run time, but it is beside the point where the parser or the builder refused.
         result.diagnoses.insert(0 if result.stage == "run" else len(result.diagnoses), profile)
     if _is_reproducible(result, built):
-        remember(bench, built)
+        remember(context, built)
 
 
 def _record(result: Result, verdict: Verdict, findings: Findings, built: Build) -> None:

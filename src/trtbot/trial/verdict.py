@@ -8,12 +8,12 @@ from trtbot.compare.metrics import Difference
 from trtbot.compare.outputs import Expected, compare_output
 from trtbot.compare.tolerance import Policy
 from trtbot.model.facts import ModelFacts, Output
-from trtbot.model.samples import Array
-from trtbot.model.shapes import POINTS
+from trtbot.model.inputs.samples import Array
+from trtbot.model.reference import Reference, ReferenceRun
+from trtbot.model.shapes.plan import POINTS
 from trtbot.results import Diagnosis, Fix, OutputComparison, Stage, Status
 from trtbot.runner.machine import Machine
-from trtbot.runner.reference import Reference, ReferenceRun
-from trtbot.trial.building import Build
+from trtbot.trial.build import Build
 from trtbot.trial.inputs import Inputs
 
 

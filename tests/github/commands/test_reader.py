@@ -10,7 +10,7 @@ from trtbot.config.project import Project
 from trtbot.github.commands.base import CommandError
 from trtbot.github.commands.reader import read_call
 from trtbot.github.commands.registry import find_command
-from trtbot.github.plan import Request
+from trtbot.github.state.plan import CommandRequest
 
 # FUZZ=100 tries a hundred times as many comments, and new ones each time.
 FUZZ = int(os.environ.get("FUZZ", "1"))
@@ -116,7 +116,7 @@ def test_any_words_give_a_request_or_a_clear_refusal(tmp_path_factory, name, tex
         except CommandError as error:
             answer = str(error)
         assert answer
-        assert isinstance(answer, str) or Request.model_validate_json(answer.model_dump_json()) == answer
+        assert isinstance(answer, str) or CommandRequest.model_validate_json(answer.model_dump_json()) == answer
 
 
 def top_level_text(html):

@@ -9,10 +9,10 @@ from tests.support import investigating
 from tests.support.investigating import trial_of
 from tests.support.models import make_model
 from trtbot.investigate.locate.overflow import predict_overflow
-from trtbot.runner.helpers import HelperPool
-from trtbot.trial.workbench import Workbench
+from trtbot.runner.processes.graph_pool import GraphProcessPool
+from trtbot.trial.context import RunContext
 
-bench = investigating.bench
+context = investigating.context
 
 PADDED = {"mask": {"value": [1, 1, 0, 0] * 4}}
 NORM = """[square] s = Mul(c, c)  [mean] m = ReduceMean<axes=[-1]>(s)  [root] r = Sqrt(m)  y = Div(c, r)"""
@@ -26,14 +26,14 @@ def model_of(body):
     return make_model(f"(float[2,8] x, float[2,8] mask) => (float[2,8] y) {{ {body} }}", **weights)
 
 
-def test_a_masks_harmless_overflow_raises_no_alarm(bench):
-    trial = trial_of(bench, model_of(f"{MASKED} y = Neg(p)"), precision="fp16", inputs=PADDED)
-    assert predict_overflow(bench, trial) is None
+def test_a_masks_harmless_overflow_raises_no_alarm(context):
+    trial = trial_of(context, model_of(f"{MASKED} y = Neg(p)"), precision="fp16", inputs=PADDED)
+    assert predict_overflow(context, trial) is None
 
 
-def test_the_overflow_that_changes_the_outputs_is_blamed_and_not_an_earlier_one(bench):
-    trial = trial_of(bench, model_of(f"{MASKED} c = Mul(p, big) {NORM}"), precision="fp16", inputs=PADDED)
-    diagnosis = predict_overflow(bench, trial)
+def test_the_overflow_that_changes_the_outputs_is_blamed_and_not_an_earlier_one(context):
+    trial = trial_of(context, model_of(f"{MASKED} c = Mul(p, big) {NORM}"), precision="fp16", inputs=PADDED)
+    diagnosis = predict_overflow(context, trial)
     assert (diagnosis.category, diagnosis.nodes) == ("accuracy", ["square", "mean", "root"])
     assert re.fullmatch(
         r"FP16 overflow: the tensor 's' reaches 8[01]\d,\d{3}, and FP16 ends at 65,504.", diagnosis.summary
@@ -41,17 +41,17 @@ def test_the_overflow_that_changes_the_outputs_is_blamed_and_not_an_earlier_one(
 
 
 @pytest.mark.parametrize(("kept", "overflows"), [(["square"], True), (["square", "mean", "Sqrt"], False)])
-def test_only_keeping_the_whole_chain_in_fp32_ends_it(bench, kept, overflows):
-    trial = trial_of(bench, model_of(f"c = Mul(x, big) {NORM}"), precision="fp16", keep_fp32=kept)
-    assert bool(predict_overflow(bench, trial)) == overflows
+def test_only_keeping_the_whole_chain_in_fp32_ends_it(context, kept, overflows):
+    trial = trial_of(context, model_of(f"c = Mul(x, big) {NORM}"), precision="fp16", keep_fp32=kept)
+    assert bool(predict_overflow(context, trial)) == overflows
 
 
-def test_a_model_stored_in_fp16_is_checked_and_the_answer_is_cached(bench, monkeypatch):
+def test_a_model_stored_in_fp16_is_checked_and_the_answer_is_cached(context, monkeypatch):
     model = make_model(f"(float16[2,8] x) => (float16[2,8] y) {{ c = Mul(x, big) {NORM} }}", big=np.float16(900))
-    trial = trial_of(bench, model, precision="fp16")
-    diagnosis = predict_overflow(bench, trial)
+    trial = trial_of(context, model, precision="fp16")
+    diagnosis = predict_overflow(context, trial)
     assert diagnosis.nodes == ["square", "mean", "root"]
-    monkeypatch.delattr(HelperPool, "call")
-    with Workbench(bench.project) as later:
-        later.cache = bench.cache
+    monkeypatch.delattr(GraphProcessPool, "call")
+    with RunContext(context.project) as later:
+        later.cache = context.cache
         assert predict_overflow(later, trial) == diagnosis

@@ -10,7 +10,7 @@ from trtbot.config import BuilderSettings
 from trtbot.config.values import normalize_precision
 from trtbot.errors import did_you_mean
 from trtbot.github.commands.base import CommandError, quoted
-from trtbot.github.plan import Request
+from trtbot.github.state.plan import CommandRequest
 from trtbot.results import Precision
 
 SCOPE = "[precision] [target] [model]"
@@ -25,9 +25,9 @@ _SETTINGS = {
 }
 
 
-def read_request(words: Sequence[str], **fields: Any) -> Request:
+def read_request(words: Sequence[str], **fields: Any) -> CommandRequest:
     """Sort the words, which may come in any order. Names are looked up later, once the models are known."""
-    request = Request(**fields)
+    request = CommandRequest(**fields)
     for word in words:
         if (precision := normalize_precision(word.rstrip(".!"))) in get_args(Precision):
             request.precisions.append(precision)

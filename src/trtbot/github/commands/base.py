@@ -7,8 +7,8 @@ from typing import Any
 from trtbot.config.project import Project
 from trtbot.errors import UsageError
 from trtbot.github.commands.reader import PREFIX, Call
-from trtbot.github.plan import Request
-from trtbot.render.templating import render_template
+from trtbot.github.state.plan import CommandRequest
+from trtbot.render.formats.templating import render_template
 
 
 class CommandError(UsageError):
@@ -20,7 +20,7 @@ class Command:
     name: str
     arguments: str
     summary: str
-    handle: Callable[[Call, Project], Request | str]  # a string is a reply, in Markdown
+    handle: Callable[[Call, Project], CommandRequest | str]  # a string is a reply, in Markdown
 
     @property
     def usage(self) -> str:

@@ -1,11 +1,11 @@
 import io
 
 from trtbot.config.project import Project
-from trtbot.diagnosis.database import load_signatures
 from trtbot.diagnosis.saved_log import diagnose_saved_log
+from trtbot.diagnosis.signatures.database import load_signatures
 from trtbot.github.commands.base import Command, CommandError
 from trtbot.github.commands.reader import Call
-from trtbot.render.formats import render_findings
+from trtbot.render.output import render_findings
 
 
 def _diagnose(call: Call, project: Project) -> str:

@@ -1,9 +1,9 @@
 """Decides whether a comment is a command that may be obeyed, and whether a fork's commit may be built."""
 
+from trtbot.github.client.payloads import Event
 from trtbot.github.commands.base import CommandError
 from trtbot.github.commands.reader import Call, read_call
-from trtbot.github.payloads import Event
-from trtbot.github.plan import Request, Revision
+from trtbot.github.state.plan import CommandRequest, Revision
 
 
 def call_in_event(event: Event) -> Call | None:
@@ -17,7 +17,7 @@ def call_in_event(event: Event) -> Call | None:
     return None if body.startswith("<!-- trtbot:") else read_call(body)  # with a personal token, we are no bot
 
 
-def require_right_commit(request: Request, revision: Revision, approved: bool) -> None:
+def require_right_commit(request: CommandRequest, revision: Revision, approved: bool) -> None:
     """The author can push between a review and a command, so on a fork the command has to say what was reviewed."""
     head = revision.commit
     if request.commit and not head.startswith(request.commit):

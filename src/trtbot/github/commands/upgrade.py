@@ -2,11 +2,11 @@ from trtbot.config.project import Project
 from trtbot.github.commands.arguments import SCOPE, read_request
 from trtbot.github.commands.base import Command, CommandError, quoted
 from trtbot.github.commands.reader import Call
-from trtbot.github.plan import Request
+from trtbot.github.state.plan import CommandRequest
 from trtbot.runner.releases import NVIDIA_PACKAGES, is_nvidia_requirement
 
 
-def _upgrade(call: Call, project: Project) -> Request:
+def _upgrade(call: Call, project: Project) -> CommandRequest:
     requirement, *words = call.words or [""]
     if not is_nvidia_requirement(requirement.lower()):
         raise CommandError(

@@ -9,20 +9,20 @@ from trtbot.config.project import Project
 from trtbot.errors import TrtbotError
 from trtbot.flows.baseline import Base, attribute
 from trtbot.flows.check import check_jobs
-from trtbot.flows.discovery import find_models
 from trtbot.flows.upgrade import check_upgrade
-from trtbot.github.artifacts import gather_files
-from trtbot.github.going_further import with_reproducers, with_time_to_fix
-from trtbot.github.outcome import Outcome
-from trtbot.github.plan import Plan
+from trtbot.github.publish.artifacts import gather_files
+from trtbot.github.publish.errors import describe
+from trtbot.github.revision.files import libraries_of
 from trtbot.github.services import Services
-from trtbot.github.sources import libraries_of
-from trtbot.github.trouble import describe
+from trtbot.github.stages.fix_and_reduce import with_reproducers, with_time_to_fix
+from trtbot.github.stages.jobs import Workload, fetch_models, prepare_workload
+from trtbot.github.state.plan import Plan
+from trtbot.github.state.target_report import TargetReport
 from trtbot.github.upgrades import change_of_runner, environment_of, newer_release
-from trtbot.github.workload import Workload, fetch_models, prepare_workload
 from trtbot.results import Report
-from trtbot.trial.keeping import shown_path
-from trtbot.trial.workbench import Workbench
+from trtbot.sources.discovery import find_models
+from trtbot.trial.artifacts import shown_path
+from trtbot.trial.context import RunContext
 
 _log = logging.getLogger(__name__)
 
@@ -35,12 +35,14 @@ class Checker:
         self._rows = [row for row in plan.rows if row.target in targets]
         self._sources = services.sources(plan.revision)
         self._work = services.scratch / "work"
-        self._outcome = Outcome.empty(plan)
+        self._outcome = TargetReport.empty(plan)
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> TargetReport:
         """What is known so far, with its files named as they are in the artifact."""
-        return Outcome.model_validate_json(self._outcome.model_dump_json().replace(f"{shown_path(self._work)}/", ""))
+        return TargetReport.model_validate_json(
+            self._outcome.model_dump_json().replace(f"{shown_path(self._work)}/", "")
+        )
 
     @contextmanager
     def surviving(self) -> Iterator[None]:
@@ -55,7 +57,7 @@ class Checker:
             self._outcome.trouble = describe(error)
             _log.error("%s", self._outcome.trouble)
 
-    def run(self, on_update: Callable[[Outcome], None] = lambda outcome: None) -> None:
+    def run(self, on_update: Callable[[TargetReport], None] = lambda outcome: None) -> None:
         sources, request = self._sources, self._plan.request
         project = with_time_to_fix(sources.project) if request.action == "fix" else sources.project
         sources.large_files.fetch(project.trusted_root, project.trusted_paths(libraries_of(project.config)))
@@ -67,38 +69,41 @@ class Checker:
             return
         settings, may_write = project.config.github, not self._plan.revision.fork
         try:
-            with Workbench(project, self._work, request.use_cache, may_write, "engines" in settings.upload) as bench:
-                self._check(bench, verdicts, on_update)
+            with RunContext(project, self._work, request.use_cache, may_write, "engines" in settings.upload) as context:
+                self._check(context, verdicts, on_update)
                 if not self._outcome.report.interrupted:
-                    self._experiment(bench, experiments)
+                    self._experiment(context, experiments)
         finally:
             gather_files(self._work, self._services.out, settings)
         if self._plan.revision.scheduled and not self._outcome.report.interrupted:
             for target in self._targets:
                 self._look_ahead(target, verdicts)
 
-    def _check(self, bench: Workbench, workload: Workload, on_update: Callable[[Outcome], None]) -> None:
+    def _check(self, context: RunContext, workload: Workload, on_update: Callable[[TargetReport], None]) -> None:
         def keep(report: Report) -> None:
             self._outcome.report = report.model_copy(update={"results": [*report.results, *workload.unfetched]})
             on_update(self._outcome)
 
-        keep(report := check_jobs(bench, workload.jobs, on_update=keep))
+        keep(report := check_jobs(context, workload.jobs, on_update=keep))
         if not report.interrupted:
             history = self._services.history(self._plan.revision)
-            keep(report := attribute(bench, workload.jobs, report, history, self._base()))
-            keep(self._reduced_if_asked(bench, workload, report))
+            keep(report := attribute(context, workload.jobs, report, history, self._base()))
+            keep(self._reduced_if_asked(context, workload, report))
 
-    def _experiment(self, bench: Workbench, workload: Workload) -> None:
-        report = check_jobs(bench, workload.jobs, fix=self._plan.request.action == "fix")
+    def _experiment(self, context: RunContext, workload: Workload) -> None:
+        report = check_jobs(context, workload.jobs, fix=self._plan.request.action == "fix")
         self._outcome.experiments = [*report.results, *workload.unfetched]
         self._outcome.report.interrupted = report.interrupted
         if not report.interrupted:
-            self._outcome.experiments = [*self._reduced_if_asked(bench, workload, report).results, *workload.unfetched]
+            self._outcome.experiments = [
+                *self._reduced_if_asked(context, workload, report).results,
+                *workload.unfetched,
+            ]
 
-    def _reduced_if_asked(self, bench: Workbench, workload: Workload, report: Report) -> Report:
+    def _reduced_if_asked(self, context: RunContext, workload: Workload, report: Report) -> Report:
         if self._plan.request.action != "reduce":
             return report
-        return report.model_copy(update={"results": with_reproducers(bench, workload.jobs, report.results)})
+        return report.model_copy(update={"results": with_reproducers(context, workload.jobs, report.results)})
 
     def _try_release(self, target: str, release: str, workload: Workload) -> None:
         self._outcome.upgrades[target] = check_upgrade(

@@ -3,18 +3,18 @@
 import logging
 import secrets
 
+from trtbot.github.client.payloads import Event
 from trtbot.github.commands.base import CommandError, render_reply
 from trtbot.github.commands.dispatch import call_in_event, require_right_commit
 from trtbot.github.commands.reader import Call
 from trtbot.github.commands.registry import find_command
-from trtbot.github.events import read_event, revision_of_event, revision_of_pull_request
-from trtbot.github.inventory import take_inventory
-from trtbot.github.payloads import Event
-from trtbot.github.plan import Plan, Request, Revision
-from trtbot.github.selection import next_attempt, rows_named
+from trtbot.github.publish.errors import report_errors_on_pull_request
+from trtbot.github.revision.events import read_event, revision_of_event, revision_of_pull_request
+from trtbot.github.revision.inventory import take_inventory
 from trtbot.github.services import Services
-from trtbot.github.state import State
-from trtbot.github.trouble import publishing_trouble
+from trtbot.github.state.commit_state import CommitState
+from trtbot.github.state.plan import CommandRequest, Plan, Revision
+from trtbot.github.state.selection import next_attempt, rows_named
 
 _log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ def plan_run(services: Services) -> Plan | None:
     revision = revision_of_event(services.job, event, services.repository)
     if revision is None:
         return None
-    with publishing_trouble(services, revision):
+    with report_errors_on_pull_request(services, revision):
         drafts = services.sources(revision).base_config.github.drafts
         if event.pull_request and event.pull_request.draft and not drafts:
             services.job.announce("notice", "Drafts are not checked. Mark it as ready, or comment `/trtbot run`.")
@@ -35,7 +35,7 @@ def plan_run(services: Services) -> Plan | None:
         if revision.fork:
             _refuse_fork(services, revision, comment=False)
             return None
-        return _plan(services, revision, Request(), services.publisher(revision).stored_state())
+        return _plan(services, revision, CommandRequest(), services.publisher(revision).stored_state())
 
 
 def open_check(services: Services, plan: Plan) -> None:
@@ -58,7 +58,7 @@ def _plan_comment(services: Services, event: Event) -> Plan | None:
     # The API's base commit is as old as the last push, and a retry often follows a mend to the base branch's config.
     base = services.repository.branch_tip(pull.base.ref) or pull.base.sha
     revision = revision_of_pull_request(services.job, pull, base, services.repository)
-    with publishing_trouble(services, revision, command=comment):
+    with report_errors_on_pull_request(services, revision, command=comment):
         try:
             return _obey(services, revision, call, comment, login, is_open=pull.state == "open")
         except CommandError as error:
@@ -86,11 +86,11 @@ def _obey(services: Services, revision: Revision, call: Call, comment: int, logi
     return plan
 
 
-def _plan(services: Services, revision: Revision, request: Request, previous: State | None) -> Plan | None:
+def _plan(services: Services, revision: Revision, request: CommandRequest, previous: CommitState | None) -> Plan | None:
     sources, publisher = services.sources(revision), services.publisher(revision)
     inventory = take_inventory(sources, sees_exports=services.single_job)
     if request.action == "upgrade":
-        state = State(rows=rows_named(request.names, inventory.possible, inventory.possible))
+        state = CommitState(rows=rows_named(request.names, inventory.possible, inventory.possible))
     else:
         previous = previous or publisher.blank_state()
         state = next_attempt(inventory.required, inventory.possible, previous, request, sources.config)

@@ -4,26 +4,26 @@ import sys
 from collections.abc import Mapping
 
 from trtbot.errors import TrtbotError
-from trtbot.github.artifacts import write_reports
-from trtbot.github.outcome import Outcome
-from trtbot.github.plan import Plan
+from trtbot.github.publish.artifacts import write_reports
+from trtbot.github.publish.errors import report_errors_on_pull_request
+from trtbot.github.publish.tracking import update_tracking_issue
 from trtbot.github.services import Services
-from trtbot.github.state import State
-from trtbot.github.tracking import update_tracking_issue
-from trtbot.github.trouble import publishing_trouble
-from trtbot.github.verdicts import settle
-from trtbot.render.formats import render_report, render_upgrade
-from trtbot.render.templating import render_template
+from trtbot.github.state.commit_state import CommitState
+from trtbot.github.state.plan import Plan
+from trtbot.github.state.target_report import TargetReport
+from trtbot.github.state.update import settle
+from trtbot.render.formats.templating import render_template
+from trtbot.render.output import render_report, render_upgrade
 from trtbot.results import Report
 
 
-def report(services: Services, plan: Plan, outcomes: Mapping[str, Outcome]) -> int:
+def report(services: Services, plan: Plan, outcomes: Mapping[str, TargetReport]) -> int:
     """Publish the outcomes, and return the exit status."""
     if plan.request.action == "upgrade":
         return _answer_upgrade(services, plan, outcomes)
     sources, publisher = services.sources(plan.revision), services.publisher(plan.revision)
     interrupted = any(outcome.report.interrupted for outcome in outcomes.values())
-    with publishing_trouble(services, plan.revision, check_run=plan.check_run):
+    with report_errors_on_pull_request(services, plan.revision, check_run=plan.check_run):
         view = publisher.finish(settle(plan, outcomes, sources.config, final=True), plan.check_run, interrupted)
     if plan.revision.scheduled:
         update_tracking_issue(services.job, publisher, view, outcomes)
@@ -33,7 +33,7 @@ def report(services: Services, plan: Plan, outcomes: Mapping[str, Outcome]) -> i
     return _exit_status(view.state)
 
 
-def record(services: Services, plan: Plan, outcomes: Mapping[str, Outcome]) -> None:
+def record(services: Services, plan: Plan, outcomes: Mapping[str, TargetReport]) -> None:
     """Add a trusted run to the history. That this fails says nothing about the models, so it only warns."""
     if not plan.revision.on_default_branch:
         return
@@ -45,12 +45,12 @@ def record(services: Services, plan: Plan, outcomes: Mapping[str, Outcome]) -> N
         services.job.announce("warning", f"The history was not written. A branch needs `contents: write`. {error}")
 
 
-def _exit_status(state: State) -> int:
+def _exit_status(state: CommitState) -> int:
     blocking = [row.result for row in state.verdict_rows if row.blocks and row.result]
     return 3 if state.waiting or any(result.status == "error" for result in blocking) else int(bool(blocking))
 
 
-def _answer_upgrade(services: Services, plan: Plan, outcomes: Mapping[str, Outcome]) -> int:
+def _answer_upgrade(services: Services, plan: Plan, outcomes: Mapping[str, TargetReport]) -> int:
     """Reply for each target. The verdict is left alone, since the pull request itself does not upgrade."""
     publisher, templates = services.publisher(plan.revision), services.sources(plan.revision).templates
     status = 0

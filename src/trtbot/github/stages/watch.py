@@ -3,9 +3,9 @@
 import logging
 import time
 
-from trtbot.github.api import ApiError
-from trtbot.github.plan import Plan
+from trtbot.github.client.api import ApiError
 from trtbot.github.services import Services
+from trtbot.github.state.plan import Plan
 
 # At most 120 of the repository's 1,000 requests an hour.
 POLL_SECONDS = 30.0

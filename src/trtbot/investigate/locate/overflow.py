@@ -3,31 +3,31 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from trtbot.investigate.locate import Overflow, Simulation
 from trtbot.investigate.locate.wording import overflow_diagnosis
-from trtbot.model.feeds import Feed
+from trtbot.model.inputs.feeds import Feed
+from trtbot.model.overflow import Overflow, Simulation
 from trtbot.model.problems import ModelProblem
 from trtbot.results import Diagnosis
 from trtbot.runner.cache import digest_of
-from trtbot.runner.helpers import HelperFailed
-from trtbot.trial.loading import LoadedModel
+from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.context import RunContext
+from trtbot.trial.load import LoadedModel
 from trtbot.trial.run import Trial
-from trtbot.trial.workbench import Workbench
 
 _Answer = TypeVar("_Answer")
 
 
-def predict_overflow(bench: Workbench, trial: Trial) -> Diagnosis | None:
+def predict_overflow(context: RunContext, trial: Trial) -> Diagnosis | None:
     """Diagnose an FP16 engine that was built and not compared."""
     if trial.result.status != "built" or trial.inputs is None:
         return None
     # The profile's ends are left out: they would cost a healthy model more than its build.
     feeds = [feed for feed in trial.inputs.feeds if feed.is_opt or feed.label not in ("min", "max")]
-    overflow = find_overflow(bench, trial, feeds)
+    overflow = find_overflow(context, trial, feeds)
     return overflow_diagnosis(overflow) if overflow else None
 
 
-def find_overflow(bench: Workbench, trial: Trial, feeds: Sequence[Feed]) -> Overflow | None:
+def find_overflow(context: RunContext, trial: Trial, feeds: Sequence[Feed]) -> Overflow | None:
     model, reference, entry = trial.model, trial.reference, trial.job.entry
     if trial.job.precision != "fp16" or model is None or reference is None or reference.is_random:
         return None
@@ -37,27 +37,29 @@ def find_overflow(bench: Workbench, trial: Trial, feeds: Sequence[Feed]) -> Over
     key = digest_of("overflow", model.digest, [(f.label, f.digest) for f in feeds], entry.keep_fp32, entry.tolerance)
 
     def fetch_or_simulate() -> Simulation:
-        simulation = bench.cache.fetch(key, Simulation)
-        if simulation is None and (simulation := simulate(bench, "simulate_overflow", Simulation, trial, model, feeds)):
-            bench.cache.store(key, simulation)
+        simulation = context.cache.fetch(key, Simulation)
+        if simulation is None and (
+            simulation := simulate(context, "simulate_overflow", Simulation, trial, model, feeds)
+        ):
+            context.cache.store(key, simulation)
         return simulation or Simulation()
 
-    return bench.once(key, fetch_or_simulate).overflow
+    return context.once(key, fetch_or_simulate).overflow
 
 
 def simulate(
-    bench: Workbench, function: str, answer: type[_Answer], trial: Trial, model: LoadedModel, feeds: Sequence[Feed]
+    context: RunContext, function: str, answer: type[_Answer], trial: Trial, model: LoadedModel, feeds: Sequence[Feed]
 ) -> _Answer | None:
     """Call a function of `simulation`. One that cannot run proves nothing, and so raises no alarm."""
     try:
-        return bench.helpers.call(
-            f"trtbot.investigate.locate.simulation:{function}",
+        return context.helpers.call(
+            f"trtbot.graph.reference.simulation:{function}",
             answer,
             path=model.path,
             facts=model.facts,
             entry=trial.job.entry.model_dump(mode="json", include={"path", "keep_fp32", "tolerance"}),
             feeds=feeds,
-            libraries=bench.project.trusted_paths(bench.project.config.onnxruntime_libraries),
+            libraries=context.project.trusted_paths(context.project.config.onnxruntime_libraries),
         )
-    except (HelperFailed, ModelProblem):
+    except (GraphProcessError, ModelProblem):
         return None

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from trtbot.investigate.blockers import nodes_of
-from trtbot.investigate.budget import Budget, OutOfTimeError, RunTrial
 from trtbot.investigate.locate import wording
 from trtbot.investigate.locate.overflow import find_overflow, simulate
 from trtbot.investigate.locate.search import find_culprits, is_wrong
 from trtbot.investigate.reduce.pieces import Pieces, failing_feed, usable_feeds
-from trtbot.model.cut.outline import OutlineNode
-from trtbot.model.feeds import Feed
+from trtbot.investigate.search_limit import OutOfTimeError, RunTrial, SearchLimit
+from trtbot.model.inputs.feeds import Feed
+from trtbot.model.outline import OutlineNode
 from trtbot.results import Diagnosis, NodeOrigin, OutputComparison
-from trtbot.runner.helpers import HelperFailed
+from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.context import RunContext
 from trtbot.trial.run import Trial, run_trial
-from trtbot.trial.workbench import Workbench
 
 _MOST_BUILDS = 32
 # TensorRT fuses few nodes into one kernel. An error that needs more than this has built up along the way.
@@ -23,25 +23,25 @@ _LARGEST_FUSION = 8
 _GROSS_ERROR = 5  # times the tolerance
 
 
-def locate(bench: Workbench, trial: Trial, deadline: float, run: RunTrial = run_trial) -> list[Diagnosis]:
+def locate(context: RunContext, trial: Trial, deadline: float, run: RunTrial = run_trial) -> list[Diagnosis]:
     """Return the trial's diagnoses with the located one first, or as they were. `run` builds and runs each piece."""
     diagnoses, feed = trial.result.diagnoses, failing_feed(trial)
     if feed is None or not diagnoses:
         return diagnoses
-    budget = Budget(bench, deadline, _MOST_BUILDS, run)
-    with contextlib.suppress(OutOfTimeError, HelperFailed):
-        fixed = Pieces(budget, trial, [feed])
-        found = _overflow(bench, trial, fixed, feed) or _search(budget, trial, fixed)
+    limit = SearchLimit(context, deadline, _MOST_BUILDS, run)
+    with contextlib.suppress(OutOfTimeError, GraphProcessError):
+        fixed = Pieces(limit, trial, [feed])
+        found = _overflow(context, trial, fixed, feed) or _search(limit, trial, fixed)
         if found is None and trial.result.shapes:  # an engine with dynamic shapes has other kernels
-            found = _search(budget, trial, Pieces(budget, trial, usable_feeds(trial, feed)))
+            found = _search(limit, trial, Pieces(limit, trial, usable_feeds(trial, feed)))
         if found:
-            return _merged(found.model_copy(update={"origins": _origins(bench, trial, found.nodes)}), diagnoses)
+            return _merged(found.model_copy(update={"origins": _origins(context, trial, found.nodes)}), diagnoses)
     return diagnoses
 
 
-def _overflow(bench: Workbench, trial: Trial, pieces: Pieces, feed: Feed) -> Diagnosis | None:
+def _overflow(context: RunContext, trial: Trial, pieces: Pieces, feed: Feed) -> Diagnosis | None:
     """Take the simulation's word only if the engine agrees, since a fused kernel may have more range inside."""
-    overflow = find_overflow(bench, trial, [feed])
+    overflow = find_overflow(context, trial, [feed])
     if overflow is None or not (nodes := pieces.outline.named(overflow.nodes)) or not is_wrong(pieces, nodes):
         return None
     found = wording.overflow_diagnosis(overflow)
@@ -49,20 +49,20 @@ def _overflow(bench: Workbench, trial: Trial, pieces: Pieces, feed: Feed) -> Dia
     return found.model_copy(update={"confidence": "high"})
 
 
-def _search(budget: Budget, trial: Trial, pieces: Pieces) -> Diagnosis | None:
+def _search(limit: SearchLimit, trial: Trial, pieces: Pieces) -> Diagnosis | None:
     wrong_outputs = list(dict.fromkeys(each.output for each in trial.result.comparisons if each.failed))
     culprits = find_culprits(pieces, wrong_outputs)
     if not culprits:
         return None
     piece, nodes = pieces.trial(culprits), [pieces.outline.nodes[position] for position in culprits]
     # A fused kernel can overflow in a piece that the whole model's simulation did not point to.
-    if overflow := find_overflow(budget.bench, piece, piece.inputs.feeds if piece.inputs else []):
+    if overflow := find_overflow(limit.context, piece, piece.inputs.feeds if piece.inputs else []):
         return wording.overflow_diagnosis(overflow.model_copy(update={"inputs": "failing"}))
-    kind = _kind(budget, piece, nodes)
+    kind = _kind(limit, piece, nodes)
     return Diagnosis(
         signature=kind.signature,
         category="accuracy",
-        confidence="medium" if budget.ran_out else "high",
+        confidence="medium" if limit.ran_out else "high",
         summary=kind.summary.format(place=wording.place(nodes), precision=trial.job.precision.upper()),
         explanation=kind.explanation,
         nodes=[node.name for node in nodes],
@@ -71,24 +71,24 @@ def _search(budget: Budget, trial: Trial, pieces: Pieces) -> Diagnosis | None:
     )
 
 
-def _kind(budget: Budget, piece: Trial, nodes: Sequence[OutlineNode]) -> wording.Kind:
+def _kind(limit: SearchLimit, piece: Trial, nodes: Sequence[OutlineNode]) -> wording.Kind:
     worst, precision = _worst(piece), piece.job.precision
     if worst.outcome == "unstable":
         return wording.UNSTABLE
     is_gross = worst.outcome != "values" or (worst.error or 0) > _GROSS_ERROR * (worst.tolerance or 0)
     if len(nodes) > _LARGEST_FUSION and not is_gross:
         return wording.ROUNDING
-    if precision == "fp32" or any(each.failed for each in _in_fp32(budget, piece).result.comparisons):
+    if precision == "fp32" or any(each.failed for each in _in_fp32(limit, piece).result.comparisons):
         return wording.WRONG_OPERATOR
     if precision != "fp16" or piece.model is None or piece.inputs is None:
         return wording.ROUNDING
-    is_rounding = simulate(budget.bench, "rounding_explains", bool, piece, piece.model, piece.inputs.feeds)
+    is_rounding = simulate(limit.context, "rounding_explains", bool, piece, piece.model, piece.inputs.feeds)
     return wording.WRONG_KERNEL if is_rounding is False else wording.ROUNDING
 
 
-def _in_fp32(budget: Budget, piece: Trial) -> Trial:
+def _in_fp32(limit: SearchLimit, piece: Trial) -> Trial:
     """This one build is made even out of budget, as all the others would be wasted without it."""
-    return budget.run_anyway(replace(piece.job, precision="fp32", deadline=None))
+    return limit.run_anyway(replace(piece.job, precision="fp32", deadline=None))
 
 
 def _worst(piece: Trial) -> OutputComparison:
@@ -101,10 +101,10 @@ def _evidence(piece: Trial) -> str:
     return f"Built alone and given the right inputs, the located part gets '{worst.output}' wrong: {worst.detail}."
 
 
-def _origins(bench: Workbench, trial: Trial, names: Sequence[str]) -> list[NodeOrigin]:
+def _origins(context: RunContext, trial: Trial, names: Sequence[str]) -> list[NodeOrigin]:
     return [
         NodeOrigin(node=node.name, op_type=node.op_type, module=node.module, source=node.source)
-        for node in nodes_of(bench, trial)
+        for node in nodes_of(context, trial)
         if node.name in names and (node.module or node.source)
     ]
 

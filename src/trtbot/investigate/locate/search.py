@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from trtbot.investigate.fewest import fewest
+from trtbot.investigate.minimal_subset import minimal_subset
 from trtbot.investigate.reduce.pieces import Pieces
 from trtbot.investigate.reduce.shrink import shrink
 
@@ -28,7 +28,7 @@ def find_culprits(pieces: Pieces, wrong_outputs: Sequence[str]) -> list[int] | N
     first = _first_departure(pieces, suspects, wrong_outputs)
     if first and (culprits := shrink(outline.ancestors([first]), fails)):
         return culprits
-    return fewest(suspects, fails) if fails(suspects) else None
+    return minimal_subset(suspects, fails) if fails(suspects) else None
 
 
 def is_wrong(pieces: Pieces, nodes: Sequence[int]) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from trtbot.investigate.locate import Overflow
-from trtbot.model.cut.outline import OutlineNode
+from trtbot.model.outline import OutlineNode
+from trtbot.model.overflow import Overflow
 from trtbot.results import Diagnosis, Fix
 
 _MOST_NAMED = 3

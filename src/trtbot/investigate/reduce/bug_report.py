@@ -7,11 +7,11 @@ from pathlib import Path
 from trtbot.config.models import BuilderSettings
 from trtbot.investigate.reduce.reproducer import Reproducer
 from trtbot.results import Diagnosis, Environment, Result
-from trtbot.runner.process import log_tail
+from trtbot.runner.processes.children import log_tail
+from trtbot.trial.context import RunContext
 from trtbot.trial.inputs import reference_for
 from trtbot.trial.run import Trial
 from trtbot.trial.verdict import reference_gap
-from trtbot.trial.workbench import Workbench
 
 _TRACKERS = {
     "tensorrt": "https://github.com/NVIDIA/TensorRT/issues",
@@ -27,7 +27,7 @@ def is_likely_bug(diagnosis: Diagnosis, result: Result) -> bool:
     return diagnosis.category in ("compiler-bug", "no-kernel") or result.exit_signal not in (None, "SIGKILL")
 
 
-def write_bug_report(bench: Workbench, reproducer: Reproducer, diagnosis: Diagnosis) -> Path:
+def write_bug_report(context: RunContext, reproducer: Reproducer, diagnosis: Diagnosis) -> Path:
     """Write the report beside the model. It names no folder of this machine."""
     trial = reproducer.trial
     result, environment = trial.result, trial.result.environment or Environment()
@@ -45,7 +45,7 @@ def write_bug_report(bench: Workbench, reproducer: Reproducer, diagnosis: Diagno
         "## Steps to reproduce",
         _block("\n\n".join(filter(None, [_polygraphy_command(reproducer), _trtbot_steps(reproducer)]))),
         "## Does ONNX Runtime run it?",
-        _block(_reference(bench, trial)),
+        _block(_reference(context, trial)),
         "## Log",
         _block(_log(trial) or "TensorRT logged nothing."),
     ]
@@ -98,10 +98,10 @@ def _trtbot_steps(reproducer: Reproducer) -> str:
     )
 
 
-def _reference(bench: Workbench, trial: Trial) -> str:
+def _reference(context: RunContext, trial: Trial) -> str:
     if trial.model is None or trial.inputs is None:
         return "That was not tried."
-    reference = trial.reference or reference_for(bench, trial.model, trial.inputs, measure_noise=False)
+    reference = trial.reference or reference_for(context, trial.model, trial.inputs, measure_noise=False)
     return reference_gap(reference) or "Yes, on the CPU."
 
 

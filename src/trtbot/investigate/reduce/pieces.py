@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from trtbot.investigate.budget import Budget
-from trtbot.model.cut.outline import Outline
-from trtbot.model.feeds import Feed
-from trtbot.runner.helpers import HelperFailed
+from trtbot.investigate.search_limit import SearchLimit
+from trtbot.model.inputs.feeds import Feed
+from trtbot.model.outline import Outline
+from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.job import Job
 from trtbot.trial.run import Trial, unfinished_result
 
@@ -17,17 +17,19 @@ PIECE_NAME = "trtbot-piece.onnx"
 class Pieces:
     """Each piece gets the values that ONNX Runtime computes from `feeds`. With one feed, its shapes are fixed."""
 
-    def __init__(self, budget: Budget, whole: Trial, feeds: Sequence[Feed]) -> None:
+    def __init__(self, limit: SearchLimit, whole: Trial, feeds: Sequence[Feed]) -> None:
         if whole.model is None:
             raise ValueError("a model that did not load has no pieces")
-        self._budget = budget
+        self._limit = limit
         self._whole = whole
         self._model = whole.model
         self._feeds = feeds
         self._trials: dict[tuple[frozenset[int], frozenset[str]], Trial] = {}
-        self.outline = budget.bench.once(
+        self.outline = limit.context.once(
             ("outline", self._model.digest),
-            lambda: budget.bench.helpers.call("trtbot.model.cut.wiring:outline_file", Outline, path=self._model.path),
+            lambda: limit.context.helpers.call(
+                "trtbot.graph.cut.connections:outline_file", Outline, path=self._model.path
+            ),
         )
 
     def trial(self, kept: Collection[int], watched: Collection[str] = ()) -> Trial:
@@ -40,25 +42,25 @@ class Pieces:
         }
         key = frozenset(kept), frozenset(watched)
         if key not in self._trials:
-            self._budget.check()
+            self._limit.check()
             try:
-                self._trials[key] = self._budget.run(self._job(sorted(kept), sorted(watched)))
-            except HelperFailed as error:
+                self._trials[key] = self._limit.run(self._job(sorted(kept), sorted(watched)))
+            except GraphProcessError as error:
                 self._trials[key] = Trial(self._whole.job, unfinished_result(self._whole.job, str(error)))
         return self._trials[key]
 
     def _job(self, kept: list[int], watched: list[str]) -> Job:
-        bench = self._budget.bench
-        path = bench.new_folder() / PIECE_NAME
-        samples = bench.helpers.call(
-            "trtbot.investigate.reduce.cutting:write_piece",
+        context = self._limit.context
+        path = context.new_folder() / PIECE_NAME
+        samples = context.helpers.call(
+            "trtbot.graph.cut.piece:write_piece",
             list[Path],
             source=self._model.path,
             destination=path,
             kept=kept,
             watched=watched,
             feeds=self._feeds,
-            libraries=bench.project.trusted_paths(bench.project.config.onnxruntime_libraries),
+            libraries=context.project.trusted_paths(context.project.config.onnxruntime_libraries),
             needs_values=self._whole.result.stage != "parse",
         )
         job = job_for_piece(self._whole.job, path, samples)

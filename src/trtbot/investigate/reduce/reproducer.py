@@ -10,8 +10,8 @@ import yaml
 from trtbot.config.targets import LOCAL_TARGET
 from trtbot.investigate.reduce.pieces import own_samples
 from trtbot.model.facts import ModelFacts
+from trtbot.trial.context import RunContext
 from trtbot.trial.run import Trial
-from trtbot.trial.workbench import Workbench
 
 _MOST_OPERATORS = 8
 
@@ -54,13 +54,13 @@ class Reproducer:
         return yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True)
 
 
-def write_reproducer(bench: Workbench, trial: Trial, destination: Path) -> Reproducer:
+def write_reproducer(context: RunContext, trial: Trial, destination: Path) -> Reproducer:
     if trial.model is None:
         raise ValueError("a model that did not load is no reproducer")
     destination.parent.mkdir(parents=True, exist_ok=True)
     if trial.model.facts.external_weights:
-        function = "trtbot.model.cut.extract:copy_model"
-        bench.helpers.call(function, type(None), source=trial.model.path, destination=destination.absolute())
+        function = "trtbot.graph.cut.extract:copy_model"
+        context.helpers.call(function, type(None), source=trial.model.path, destination=destination.absolute())
     else:
         _copy(trial.model.path, destination)
     # The parser sees neither shapes nor values.

@@ -5,42 +5,42 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from trtbot.config import InputSettings
-from trtbot.investigate.budget import Budget, OutOfTimeError
-from trtbot.investigate.fewest import fewest
 from trtbot.investigate.locate.search import find_culprits
-from trtbot.investigate.reduce.likeness import fails_alike, may_fail_alike
+from trtbot.investigate.minimal_subset import minimal_subset
 from trtbot.investigate.reduce.pieces import PIECE_NAME, Pieces, failing_feed, job_for_piece, usable_feeds
+from trtbot.investigate.reduce.same_failure import fails_alike, may_fail_alike
 from trtbot.investigate.reduce.shrink import shrink
 from trtbot.investigate.remedies import with_settings
-from trtbot.model.cut.outline import spread
-from trtbot.model.feeds import Feed
-from trtbot.runner.helpers import HelperFailed
+from trtbot.investigate.search_limit import OutOfTimeError, SearchLimit
+from trtbot.model.inputs.feeds import Feed
+from trtbot.model.outline import spread
+from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 from trtbot.trial.run import Trial
-from trtbot.trial.workbench import Workbench
 
 _FIRST_NAMED = 2
 _NEARBY = 8
 
 
-def reduce_trial(budget: Budget, whole: Trial) -> Trial:
+def reduce_trial(limit: SearchLimit, whole: Trial) -> Trial:
     """Return the trial of the smallest model that was seen to fail alike. That may be `whole` itself."""
     smallest = whole
     with contextlib.suppress(OutOfTimeError):
-        smallest = _cut_down(budget, whole)
-        while flatter := next((each for each in _unnested(budget, smallest) if fails_alike(smallest, each)), None):
+        smallest = _cut_down(limit, whole)
+        while flatter := next((each for each in _unnested(limit, smallest) if fails_alike(smallest, each)), None):
             smallest = flatter
-            smallest = _cut_down(budget, flatter)
-        smallest = _hollowed(budget, smallest)
+            smallest = _cut_down(limit, flatter)
+        smallest = _hollowed(limit, smallest)
         if smallest is not whole and smallest.job.entry.samples and whole.result.stage != "parse":
-            smallest = _without_samples(budget, smallest)
+            smallest = _without_samples(limit, smallest)
     return smallest
 
 
-def _cut_down(budget: Budget, whole: Trial) -> Trial:
+def _cut_down(limit: SearchLimit, whole: Trial) -> Trial:
     for feeds in _feed_choices(whole):
-        pieces = Pieces(budget, whole, feeds)
-        if kept := _fewest_nodes(budget.bench, pieces, whole):
+        pieces = Pieces(limit, whole, feeds)
+        if kept := _fewest_nodes(limit.context, pieces, whole):
             return pieces.trial(kept)
     return whole
 
@@ -58,67 +58,67 @@ def _feed_choices(whole: Trial) -> Iterator[Sequence[Feed]]:
         yield []  # the declared types, for a failure that needs something not to be constant
 
 
-def _fewest_nodes(bench: Workbench, pieces: Pieces, whole: Trial) -> list[int] | None:
+def _fewest_nodes(context: RunContext, pieces: Pieces, whole: Trial) -> list[int] | None:
     outline, result = pieces.outline, whole.result
 
     def fails(nodes: Sequence[int]) -> bool:
         names = {name for at in nodes for name in (outline.nodes[at].name, *outline.nodes[at].inner_names)}
-        is_worth_a_build = len(nodes) == len(outline.nodes) or may_fail_alike(bench, whole, names)
+        is_worth_a_build = len(nodes) == len(outline.nodes) or may_fail_alike(context, whole, names)
         return is_worth_a_build and fails_alike(whole, pieces.trial(nodes))
 
     named = outline.named(name for diagnosis in result.diagnoses[:1] for name in diagnosis.nodes)
     if result.stage == "compare":
         wrong_outputs = [comparison.output for comparison in result.comparisons if comparison.failed]
-        return fewest(sorted(named), fails) if named and fails(named) else find_culprits(pieces, wrong_outputs)
+        return minimal_subset(sorted(named), fails) if named and fails(named) else find_culprits(pieces, wrong_outputs)
     everything = list(range(len(outline.nodes)))
     if named:
         # A cause may name hundreds of nodes, and then the first few with their neighbours are the better guess.
         near = spread(named[:_FIRST_NAMED], outline.neighbours)[:_NEARBY]
         return shrink(list(dict.fromkeys([*near, *spread(named, outline.neighbours), *everything])), fails)
-    return fewest(everything, fails) if everything and fails(everything) else None
+    return minimal_subset(everything, fails) if everything and fails(everything) else None
 
 
-def _unnested(budget: Budget, trial: Trial) -> Iterator[Trial]:
-    bench = budget.bench
-    if trial.model is None or not _inner_nodes(budget, trial):
+def _unnested(limit: SearchLimit, trial: Trial) -> Iterator[Trial]:
+    context = limit.context
+    if trial.model is None or not _inner_nodes(limit, trial):
         return
     paths: list[Path] = []
-    with contextlib.suppress(HelperFailed):
-        function = "trtbot.model.cut.unnest:unnest_file"
-        paths = bench.helpers.call(function, list[Path], source=trial.model.path, folder=bench.new_folder())
+    with contextlib.suppress(GraphProcessError):
+        function = "trtbot.graph.cut.unnest:unnest_file"
+        paths = context.helpers.call(function, list[Path], source=trial.model.path, folder=context.new_folder())
     for path in paths:
-        yield budget.run(_with_shapes(trial, job_for_piece(trial.job, path)))
+        yield limit.run(_with_shapes(trial, job_for_piece(trial.job, path)))
 
 
-def _hollowed(budget: Budget, trial: Trial) -> Trial:
+def _hollowed(limit: SearchLimit, trial: Trial) -> Trial:
     """No body fails on its own, so the control flow stays and its bodies are emptied."""
-    bench, model, smallest = budget.bench, trial.model, trial
-    if model is None or not (count := _inner_nodes(budget, trial)):
+    context, model, smallest = limit.context, trial.model, trial
+    if model is None or not (count := _inner_nodes(limit, trial)):
         return trial
 
     def fails(kept: Sequence[int]) -> bool:
         nonlocal smallest
-        path = bench.new_folder() / PIECE_NAME
-        function = "trtbot.model.cut.hollow:hollow_file"
-        bench.helpers.call(function, type(None), source=model.path, destination=path, kept=kept)
-        candidate = budget.run(_with_shapes(trial, job_for_piece(trial.job, path)))
+        path = context.new_folder() / PIECE_NAME
+        function = "trtbot.graph.cut.empty_bodies:empty_bodies_in_file"
+        context.helpers.call(function, type(None), source=model.path, destination=path, kept=kept)
+        candidate = limit.run(_with_shapes(trial, job_for_piece(trial.job, path)))
         is_alike = fails_alike(trial, candidate)
         smallest = candidate if is_alike else smallest
         return is_alike
 
-    with contextlib.suppress(HelperFailed):
+    with contextlib.suppress(GraphProcessError):
         if not fails([]):
-            fewest(list(range(count)), fails)
+            minimal_subset(list(range(count)), fails)
     return smallest
 
 
-def _inner_nodes(budget: Budget, trial: Trial) -> int:
-    return sum(len(node.inner_names) for node in Pieces(budget, trial, []).outline.nodes)
+def _inner_nodes(limit: SearchLimit, trial: Trial) -> int:
+    return sum(len(node.inner_names) for node in Pieces(limit, trial, []).outline.nodes)
 
 
-def _without_samples(budget: Budget, trial: Trial) -> Trial:
+def _without_samples(limit: SearchLimit, trial: Trial) -> Trial:
     """A reproducer that fails on generated inputs needs no files beside it."""
-    plain = budget.run(_with_shapes(trial, with_settings(trial.job, samples=[])))
+    plain = limit.run(_with_shapes(trial, with_settings(trial.job, samples=[])))
     return plain if fails_alike(trial, plain) else trial
 
 

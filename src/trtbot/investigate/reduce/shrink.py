@@ -3,8 +3,8 @@
 import contextlib
 from collections.abc import Callable, Sequence
 
-from trtbot.investigate.budget import OutOfTimeError
-from trtbot.investigate.fewest import fewest
+from trtbot.investigate.minimal_subset import minimal_subset
+from trtbot.investigate.search_limit import OutOfTimeError
 
 Fails = Callable[[Sequence[int]], bool]
 
@@ -14,7 +14,7 @@ def shrink(nearest_first: Sequence[int], fails: Fails) -> list[int] | None:
     with contextlib.suppress(OutOfTimeError):
         for size in _sizes(len(nearest_first)):
             if fails(nodes := sorted(nearest_first[:size])):
-                return fewest(nodes, fails)
+                return minimal_subset(nodes, fails)
     return None
 
 

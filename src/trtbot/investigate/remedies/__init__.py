@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from trtbot.investigate.lab import Lab
+from trtbot.investigate.fix_trials import FixTrials
 from trtbot.trial.job import Job
 from trtbot.trial.run import Trial
 
 
 @dataclass(frozen=True)
-class Change:
+class Candidate:
     summary: str  # an instruction in lower case, such as "lift the workspace limit"
     job: Job
 
@@ -22,7 +22,7 @@ class DeadEnd:
     summary: str  # whole sentences
 
 
-Remedy = Callable[[Lab, Trial], Iterator[Change | DeadEnd]]
+Remedy = Callable[[FixTrials, Trial], Iterator[Candidate | DeadEnd]]
 
 
 def with_settings(job: Job, **settings: Any) -> Job:

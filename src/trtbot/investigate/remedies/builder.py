@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from trtbot.investigate.lab import Lab
-from trtbot.investigate.remedies import Change, with_settings
+from trtbot.investigate.fix_trials import FixTrials
+from trtbot.investigate.remedies import Candidate, with_settings
 from trtbot.trial.job import Job
 from trtbot.trial.run import Trial
 
@@ -13,44 +13,48 @@ from trtbot.trial.run import Trial
 _OPTIMIZATION_LEVELS = (2, 4, 0)
 
 
-def lift_workspace(lab: Lab, trial: Trial) -> Iterator[Change]:
+def lift_workspace(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     if trial.job.entry.builder.workspace is not None:
-        yield Change("lift the workspace limit", _with_builder(trial.job, workspace=None))
+        yield Candidate("lift the workspace limit", _with_builder(trial.job, workspace=None))
 
 
-def optimization_level(lab: Lab, trial: Trial) -> Iterator[Change]:
+def optimization_level(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     current = trial.job.entry.builder.optimization_level
-    if lab.machine.capabilities.optimization_levels:
+    if trials.machine.capabilities.optimization_levels:
         for level in _OPTIMIZATION_LEVELS if current is None else (3, *_OPTIMIZATION_LEVELS):
             if level != current:
-                yield Change(f"build at optimization level {level}", _with_builder(trial.job, optimization_level=level))
+                yield Candidate(
+                    f"build at optimization level {level}", _with_builder(trial.job, optimization_level=level)
+                )
 
 
-def decomposable_attention(lab: Lab, trial: Trial) -> Iterator[Change]:
+def decomposable_attention(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     has_attention = trial.model is not None and "Attention" in trial.model.facts.operators
     if has_attention and not trial.job.entry.builder.decomposable_attention:
         summary = "let TensorRT decompose the attention that it cannot fuse"
-        yield Change(summary, _with_builder(trial.job, decomposable_attention=True))
+        yield Candidate(summary, _with_builder(trial.job, decomposable_attention=True))
 
 
-def tf32_off(lab: Lab, trial: Trial) -> Iterator[Change]:
-    if trial.job.entry.builder.tf32 and lab.machine.can_run:
-        yield Change("turn TF32 off", _with_builder(trial.job, tf32=False))
+def tf32_off(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
+    if trial.job.entry.builder.tf32 and trials.machine.can_run:
+        yield Candidate("turn TF32 off", _with_builder(trial.job, tf32=False))
 
 
-def fresh_timing_cache(lab: Lab, trial: Trial) -> Iterator[Change]:
-    if lab.machine.capabilities.builds_on_gpu and not trial.job.fresh_timing_cache:
-        yield Change("build with a fresh timing cache", replace(trial.job, fresh_timing_cache=True))
+def fresh_timing_cache(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
+    if trials.machine.capabilities.builds_on_gpu and not trial.job.fresh_timing_cache:
+        yield Candidate("build with a fresh timing cache", replace(trial.job, fresh_timing_cache=True))
 
 
-def other_release(lab: Lab, trial: Trial) -> Iterator[Change]:
+def other_release(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     """Try the releases that the config names for other targets. A board and trtexec come with their own."""
     target = trial.job.target
-    if target.ssh or target.backend == "trtexec" or target != lab.failure.job.target:
+    if target.ssh or target.backend == "trtexec" or target != trials.failure.job.target:
         return
-    for release in dict.fromkeys(other.tensorrt for other in lab.bench.project.config.targets.values()):
+    for release in dict.fromkeys(other.tensorrt for other in trials.context.project.config.targets.values()):
         if release and release != target.tensorrt:
-            yield Change(f"use {release}", replace(trial.job, target=target.model_copy(update={"tensorrt": release})))
+            yield Candidate(
+                f"use {release}", replace(trial.job, target=target.model_copy(update={"tensorrt": release}))
+            )
 
 
 def _with_builder(job: Job, **settings: Any) -> Job:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from trtbot.investigate.blockers import blamed_nodes, nodes_of
-from trtbot.investigate.fewest import fewest
-from trtbot.investigate.lab import Lab
-from trtbot.investigate.remedies import Change, with_settings
+from trtbot.investigate.fix_trials import FixTrials
+from trtbot.investigate.minimal_subset import minimal_subset
+from trtbot.investigate.remedies import Candidate, with_settings
 from trtbot.model.graph_facts import NodeFacts
 from trtbot.trial.job import Job
 from trtbot.trial.run import Trial
@@ -16,25 +16,25 @@ _REACHES = (0, 2, 4, 8)
 _MOST_NAMED = 4
 
 
-def fp32(lab: Lab, trial: Trial) -> Iterator[Change]:
+def fp32(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     if _is_lowered(trial):
-        yield Change("build in FP32", replace(trial.job, precision="fp32"))
+        yield Candidate("build in FP32", replace(trial.job, precision="fp32"))
 
 
-def keep_fp32(lab: Lab, trial: Trial) -> Iterator[Change]:
-    if not _is_lowered(trial) or not lab.works(replace(trial.job, precision="fp32")):
+def keep_fp32(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
+    if not _is_lowered(trial) or not trials.works(replace(trial.job, precision="fp32")):
         return
-    nodes = [node for node in nodes_of(lab.bench, trial) if _may_be_lowered(node)]
+    nodes = [node for node in nodes_of(trials.context, trial) if _may_be_lowered(node)]
 
     def suffices(names: Sequence[str]) -> bool:
-        return lab.works(_keeping(trial.job, names))
+        return trials.works(_keeping(trial.job, names))
 
-    nearby = next(filter(suffices, _neighbourhoods(nodes, blamed_nodes(lab.bench, trial))), None)
-    kept = fewest(nearby, suffices) if nearby else _search_everywhere(nodes, suffices)
+    nearby = next(filter(suffices, _neighbourhoods(nodes, blamed_nodes(trials.context, trial))), None)
+    kept = minimal_subset(nearby, suffices) if nearby else _search_everywhere(nodes, suffices)
     count = sum(node.name in kept or node.op_type in kept for node in nodes)
     if 0 < count < len(nodes):
         listed = f" ({', '.join(kept)})" if len(kept) <= _MOST_NAMED else ""
-        yield Change(f"keep {count} of its {len(nodes)} nodes in FP32{listed}", _keeping(trial.job, kept))
+        yield Candidate(f"keep {count} of its {len(nodes)} nodes in FP32{listed}", _keeping(trial.job, kept))
 
 
 def _search_everywhere(nodes: Sequence[NodeFacts], suffices: Callable[[Sequence[str]], bool]) -> list[str]:
@@ -42,9 +42,9 @@ def _search_everywhere(nodes: Sequence[NodeFacts], suffices: Callable[[Sequence[
     operators = list(dict.fromkeys(node.op_type for node in nodes))
     if not suffices(operators):
         return []
-    operators = fewest(operators, suffices)
+    operators = minimal_subset(operators, suffices)
     names = [node.name for node in nodes if node.op_type in operators]
-    kept = fewest(names, suffices)
+    kept = minimal_subset(names, suffices)
     return operators if kept == names else kept
 
 

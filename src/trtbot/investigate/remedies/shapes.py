@@ -5,14 +5,14 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping
 
-from trtbot.investigate.budget import OutOfTimeError
-from trtbot.investigate.lab import Lab
-from trtbot.investigate.remedies import Change, DeadEnd, with_settings
+from trtbot.investigate.fix_trials import FixTrials
+from trtbot.investigate.remedies import Candidate, DeadEnd, with_settings
+from trtbot.investigate.search_limit import OutOfTimeError
 from trtbot.model.problems import ModelProblem
-from trtbot.model.shapes import Sizes, named_axes
+from trtbot.model.shapes.plan import Sizes, named_axes
 from trtbot.trial.inputs import inputs_for, reference_for
 from trtbot.trial.job import Job
-from trtbot.trial.loading import load
+from trtbot.trial.load import load
 from trtbot.trial.run import Trial
 
 _Dimensions = Mapping[str, Sizes]
@@ -20,15 +20,15 @@ _MOST_PROFILES_BUILT = 4
 _LARGEST_STRIDE = 32  # of the usual convolutional networks; a smaller dimension that is fixed is likely channels
 
 
-def correct_profile(lab: Lab, trial: Trial) -> Iterator[Change]:
+def correct_profile(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     """Many models are less dynamic than they declare, as when a Reshape has the exporter's batch size in it."""
-    jobs = ((changed, _with_dimensions(lab, trial, changed)) for changed in _narrowings(_dimensions(trial)))
-    runnable = ((changed, job) for changed, job in jobs if _onnx_runtime_runs(lab, job))
+    jobs = ((changed, _with_dimensions(trials, trial, changed)) for changed in _narrowings(_dimensions(trial)))
+    runnable = ((changed, job) for changed, job in jobs if _onnx_runtime_runs(trials, job))
     for changed, job in itertools.islice(runnable, _MOST_PROFILES_BUILT):
-        yield Change(f"narrow the profile to {_describe(changed)}", job)
+        yield Candidate(f"narrow the profile to {_describe(changed)}", job)
 
 
-def smaller_shapes(lab: Lab, trial: Trial) -> Iterator[Change | DeadEnd]:
+def smaller_shapes(trials: FixTrials, trial: Trial) -> Iterator[Candidate | DeadEnd]:
     """Shrink the dimensions together, by halving until it works and then by bisection."""
     large = {
         name: sizes for name, sizes in _dimensions(trial).items() if sizes[0] < sizes[2] or sizes[2] > _LARGEST_STRIDE
@@ -44,11 +44,11 @@ def smaller_shapes(lab: Lab, trial: Trial) -> Iterator[Change | DeadEnd]:
     with contextlib.suppress(OutOfTimeError):
         while bad - good > 1:
             middle = (good + bad) // 2
-            job = _with_dimensions(lab, trial, shrunk(middle))
-            good, bad = (middle, bad) if lab.works(job) and _onnx_runtime_ran(lab.run(job)) else (good, middle)
+            job = _with_dimensions(trials, trial, shrunk(middle))
+            good, bad = (middle, bad) if trials.works(job) and _onnx_runtime_ran(trials.run(job)) else (good, middle)
     if good:
         summary = f"stay within {_maxima(shrunk(good))}, the largest size found to work ({_maxima(shrunk(bad))} fails)"
-        yield Change(summary, _with_dimensions(lab, trial, shrunk(good)))
+        yield Candidate(summary, _with_dimensions(trials, trial, shrunk(good)))
     elif bad < steps:
         yield DeadEnd(f"It still fails at {_maxima(shrunk(bad))}.")
 
@@ -96,7 +96,7 @@ def _scaled(sizes: Sizes, step: int, steps: int) -> Sizes:
     return min(sizes[0], high), min(sizes[1], high), high
 
 
-def _with_dimensions(lab: Lab, trial: Trial, changed: _Dimensions) -> Job:
+def _with_dimensions(trials: FixTrials, trial: Trial, changed: _Dimensions) -> Job:
     """Change each size where the config has it: in `dims`, or in an input's own `shape`."""
     entry, dimensions = trial.job.entry, {**_dimensions(trial), **changed}
     inputs, in_shapes = dict(entry.inputs), set()
@@ -114,17 +114,19 @@ def _with_dimensions(lab: Lab, trial: Trial, changed: _Dimensions) -> Job:
     dims = {name: sizes for name, sizes in dimensions.items() if name in entry.dims or name not in in_shapes}
     job = with_settings(trial.job, dims={**entry.dims, **dims}, inputs=inputs)
     try:
-        inputs_for(lab.bench, job, load(lab.bench, job.path, job.boundary))
+        inputs_for(trials.context, job, load(trials.context, job.path, job.boundary))
     except ModelProblem:  # a sample lies outside the new profile
         return with_settings(job, samples=[])
     return job
 
 
-def _onnx_runtime_runs(lab: Lab, job: Job) -> bool:
-    lab.budget.check()
-    model = load(lab.bench, job.path, job.boundary)
+def _onnx_runtime_runs(trials: FixTrials, job: Job) -> bool:
+    trials.limit.check()
+    model = load(trials.context, job.path, job.boundary)
     try:
-        return not reference_for(lab.bench, model, inputs_for(lab.bench, job, model), lab.machine.can_run).refused_feeds
+        return not reference_for(
+            trials.context, model, inputs_for(trials.context, job, model), trials.machine.can_run
+        ).refused_feeds
     except ModelProblem:
         return False
 

@@ -1,0 +1,66 @@
+"""The entry point: a log and its context in, findings out."""
+
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from trtbot.diagnosis.context import FailureContext
+from trtbot.diagnosis.log import ending
+from trtbot.diagnosis.matching.explain import explain, placeholder_values
+from trtbot.diagnosis.matching.matcher import Hit, find_hits
+from trtbot.diagnosis.matching.ranking import best_hits, group_hits, rank_causes
+from trtbot.diagnosis.matching.wording import fill_text
+from trtbot.diagnosis.signatures.schema import Signature
+from trtbot.diagnosis.situation import Situation, read_situation
+from trtbot.diagnosis.unknown import unknown_failure
+from trtbot.results import Diagnosis, Findings
+
+
+def diagnose(log: BinaryIO, context: FailureContext, signatures: Sequence[Signature]) -> Findings:
+    """Name the causes of a failure, root first. A run that succeeded has only notes."""
+    situation = read_situation(log, context)
+    hits, too_slow = [], []
+    for signature in signatures:
+        if signature.category == "note" or _could_be_the_cause(signature, context):
+            try:
+                hits += find_hits(signature, situation)
+            except TimeoutError:
+                too_slow.append(
+                    f"The signature {signature.id} was skipped, because its pattern takes too long to match."
+                )
+    hits = best_hits(hits)
+    harmless = [hit for hit in hits if hit.signature.category == "note"]
+    suspects = [hit for hit in hits if hit.signature.category != "note"]
+    return Findings(
+        diagnoses=[] if context.succeeded else _diagnoses(suspects, harmless, situation, context),
+        notes=_notes(harmless, situation) + too_slow,
+    )
+
+
+def _could_be_the_cause(signature: Signature, context: FailureContext) -> bool:
+    if context.succeeded:
+        return False
+    # An engine whose outputs were compared was built and ran, so the errors in its log did no harm.
+    return signature.category == "accuracy" or not any(comparison.failed for comparison in context.comparisons)
+
+
+def _diagnoses(hits: list[Hit], harmless: list[Hit], situation: Situation, context: FailureContext) -> list[Diagnosis]:
+    recovered = ending.recovered_until(situation.log)
+    noted = {hit.message for hit in harmless}
+    errors = [
+        error for error in ending.read_errors(situation.log) if error.last_position > recovered and error not in noted
+    ]
+    current = [hit for hit in hits if not hit.message or hit.message.last_position > recovered]
+    told = context.succeeded is False or context.parser_errors or situation.failed_comparisons
+    if not (told or errors or situation.signal or situation.stopped or any(map(_shows_failure, current))):
+        return []
+    if current:
+        return [explain(cause, situation) for cause in rank_causes(current)]
+    return [unknown_failure(errors, situation)]
+
+
+def _shows_failure(hit: Hit) -> bool:
+    return hit.message is not None and (hit.message.severity == "plain" or hit.signature.warning_is_enough)
+
+
+def _notes(hits: list[Hit], situation: Situation) -> list[str]:
+    return [fill_text(note.signature.summary, placeholder_values(note, situation)) for note in group_hits(hits)]

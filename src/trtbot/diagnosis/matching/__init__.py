@@ -1,0 +1,1 @@
+"""Finds the signatures that fit a failure, ranks them, and writes them up."""

@@ -1,0 +1,1 @@
+"""The signature files, their schema and their loader."""

@@ -1,0 +1,1 @@
+"""GitHub's REST API and payloads, and the Actions job that trtbot runs in."""

@@ -1,0 +1,1 @@
+"""What a run writes to GitHub: the comment, the check run, annotations and artifacts."""

@@ -1,0 +1,1 @@
+"""Which commits a run is about, and which of their files and settings may be trusted."""

@@ -1,0 +1,88 @@
+"""Turns a plan's rows into jobs, and brings in their models' files: downloads, and Git LFS objects."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from trtbot.config import BuilderSettings
+from trtbot.config.patterns import expand, matches
+from trtbot.config.project import Project
+from trtbot.errors import RunnerError, TrtbotError
+from trtbot.flows.plan import plan_jobs
+from trtbot.github.revision.files import RevisionFiles
+from trtbot.github.revision.inventory import model_named
+from trtbot.github.state.commit_state import JobState
+from trtbot.github.state.plan import CommandRequest
+from trtbot.model.files import scan_weight_locations
+from trtbot.model.inputs.samples import SAMPLE_SUFFIXES
+from trtbot.model.problems import problem
+from trtbot.model.weights import is_inside
+from trtbot.results import Result
+from trtbot.sources.discovery import FoundModel, find_models
+from trtbot.sources.downloads import download_model
+from trtbot.trial.job import Job
+from trtbot.trial.run import unfinished_result
+
+
+@dataclass(frozen=True)
+class Workload:
+    models: list[FoundModel]
+    jobs: list[Job]
+    unfetched: list[Result]  # of the jobs that cannot run, for want of their files
+
+
+def prepare_workload(sources: RevisionFiles, rows: Sequence[JobState], request: CommandRequest) -> Workload:
+    project = sources.project
+    found = [model.name for model in find_models(project)] if any(row.exported for row in rows) else []
+    models: dict[str, FoundModel] = {}
+    jobs: dict[object, Job] = {}
+    for row in rows:
+        exported = [name for name in found if row.exported and matches(row.model, name)]
+        for name in exported or [row.model]:
+            models[name] = model_named(sources, name)
+            planned = plan_jobs(project, [_as_requested(models[name], row, request)], [row.precision], [row.target])
+            jobs |= {job.key: job for job in planned}
+    troubles = fetch_models(sources, project, models.values())
+    return Workload(
+        list(models.values()),
+        [job for job in jobs.values() if job.name not in troubles],
+        [_unfetched_result(job, troubles[job.name]) for job in jobs.values() if job.name in troubles],
+    )
+
+
+def fetch_models(sources: RevisionFiles, project: Project, models: Iterable[FoundModel]) -> dict[str, TrtbotError]:
+    """Return what went wrong, by model, so that one bad address does not stop the others."""
+    troubles = {}
+    for model in models:
+        try:
+            _fetch(sources, project, model)
+        except TrtbotError as error:
+            troubles[model.name] = error
+    return troubles
+
+
+def _as_requested(model: FoundModel, row: JobState, request: CommandRequest) -> FoundModel:
+    entry = model.entry
+    if row.experiment:
+        builder = BuilderSettings.model_validate(entry.builder.model_dump() | request.builder)
+        entry = entry.model_copy(update={"builder": builder})
+    if request.action != "check":  # someone who asks about an expected failure wants it looked into
+        entry = entry.model_copy(update={"expect_failure": None})
+    return replace(model, entry=entry)
+
+
+def _fetch(sources: RevisionFiles, project: Project, model: FoundModel) -> None:
+    download_model(project, model, sources.downloads)
+    if not is_inside(model.path, project.root):
+        return  # the check refuses it, and says why
+    sources.large_files.fetch(project.root, [model.path])
+    weights = [model.path.parent / name for name in scan_weight_locations(model.path)]
+    samples = [file for pattern in model.entry.samples for file in expand(project.root, pattern, SAMPLE_SUFFIXES)]
+    sources.large_files.fetch(project.root, [*weights, *samples])
+
+
+def _unfetched_result(job: Job, error: TrtbotError) -> Result:
+    if isinstance(error, RunnerError):
+        return unfinished_result(job, str(error))
+    cure = "Check the model's `url` and `sha256`, or that its Git LFS files were pushed."
+    diagnosis = problem("model-not-fetched", "invalid-model", str(error), cure).diagnosis
+    return unfinished_result(job).model_copy(update={"status": "failed", "diagnoses": [diagnosis]})

@@ -1,0 +1,1 @@
+"""The plan of a run, and the results that are known for a commit."""

@@ -1,0 +1,61 @@
+"""What the plan stage decides, and hands to every later job."""
+
+from typing import Any, Literal
+
+from trtbot.github.client.payloads import Sha
+from trtbot.github.state.commit_state import CommitState, JobState
+from trtbot.results import Precision, Record
+
+
+class Revision(Record):
+    """The commits of one run. They are fixed when it is planned, whatever is pushed afterwards."""
+
+    commit: Sha  # holds the models
+    trusted: Sha  # holds everything else: on a pull request, the base branch
+    since: Sha | None = None  # models that changed after this are checked; None means all
+    pull_request: int | None = None
+    fork: bool = False
+    on_default_branch: bool = False  # only such a run writes history
+    scheduled: bool = False
+
+    @property
+    def is_proposal(self) -> bool:
+        """Whether the commit is still to be merged, from a pull request or a merge queue."""
+        return self.commit != self.trusted
+
+
+class CommandRequest(Record):
+    """What a command asks for. The default is what a push asks for."""
+
+    action: Literal["check", "fix", "reduce", "upgrade"] = "check"
+    asked_by: str | None = None
+    text: str | None = None
+    comment: int | None = None
+    commit: str | None = None
+    precisions: list[Precision] = []
+    names: list[str] = []  # of targets and models, as they were typed
+    builder: dict[str, Any] = {}
+    tensorrt: str | None = None
+    use_cache: bool = True
+
+    @property
+    def is_full_run(self) -> bool:
+        return self.action == "check" and not (self.precisions or self.names or self.builder)
+
+
+class Plan(Record):
+    id: str  # random, so that no other run's result can pass for this one's
+    revision: Revision
+    request: CommandRequest = CommandRequest()
+    state: CommitState = CommitState()  # every row, without results
+    check_run: int | None = None
+    wait_for_runner: float = 0.0
+
+    @property
+    def rows(self) -> list[JobState]:
+        """The rows that this run is to fill."""
+        return [row for row in self.state.rows if row.attempt == self.state.attempt]
+
+    @property
+    def targets(self) -> list[str]:
+        return list(dict.fromkeys(row.target for row in self.rows))

@@ -1,0 +1,1 @@
+"""Cuts parts out of a model."""

@@ -1,0 +1,1 @@
+"""Runs a model in ONNX Runtime: the reference, its noise floor, and a simulation of FP16."""

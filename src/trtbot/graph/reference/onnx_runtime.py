@@ -1,0 +1,148 @@
+"""Runs a model in ONNX Runtime on the CPU. It belongs in a helper process."""
+
+import contextlib
+import re
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+
+from trtbot.graph.load import load_graph, load_model, save_model
+from trtbot.graph.reference.jitter import jitter_inputs, jitter_weights
+from trtbot.graph.reference.unsigned import INTEGER_PRODUCTS, make_weights_unsigned
+from trtbot.model.facts import ModelFacts
+from trtbot.model.inputs.feeds import Feed
+from trtbot.model.inputs.samples import Array
+from trtbot.model.reference import Reference, ReferenceRun
+
+_RANDOM_OPERATORS = {
+    *("Bernoulli", "Dropout", "Multinomial"),
+    *("RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"),
+}
+_RANDOMNESS_RUNS = 3
+_LOG_FATAL_ONLY = 4
+
+
+class Runtime:
+    """A loaded model. `model` is `path`'s graph where the caller has changed it; its weights may stay external."""
+
+    def __init__(self, path: Path, libraries: Sequence[Path] = (), model: onnx.ModelProto | None = None) -> None:
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = _LOG_FATAL_ONLY
+        # The higher levels swap in fused and integer kernels, whose own errors would be blamed on TensorRT.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.enable_cpu_mem_arena = False
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.add_session_config_entry("session.load_model_format", "ONNX")
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(path.parent))
+        onnxruntime.disable_telemetry_events()
+        for library in libraries:
+            options.register_custom_ops_library(str(library))
+        self._loaded = _open(path, model, options)
+
+    def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
+        names = [output.name for output in self._loaded.get_outputs()]
+        return dict(zip(names, self._loaded.run(names, dict(inputs)), strict=True))
+
+
+def _open(
+    path: Path, model: onnx.ModelProto | None, options: onnxruntime.SessionOptions
+) -> onnxruntime.InferenceSession:
+    """Load the model, or else an exact equivalent where ONNX Runtime refuses it for its form alone."""
+    source = model.SerializeToString() if model else str(path)
+    try:
+        return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+    except Exception as error:
+        from trtbot.graph.rewrites.operators.recurrent import with_time_first
+
+        model = model or load_graph(path)
+        newest = re.search(r"max supported IR version: (\d+)", str(error))
+        if newest and model.ir_version > int(newest[1]):
+            # onnx stamps a file with its own newest version, whether or not the file uses anything new.
+            model.ir_version = int(newest[1])
+            return _open(path, model, options)
+        if (time_first := with_time_first(model)) is not model:
+            return _open(path, time_first, options)
+        raise
+
+
+def compute_reference(
+    path: Path, facts: ModelFacts, feeds: list[Feed], folder: Path, libraries: list[Path], measure_noise: bool
+) -> Reference:
+    try:
+        needs_changes = any(port.ranking for port in facts.outputs) or _has_integer_products(facts)
+        runtime = Runtime(path, libraries, _prepared(load_graph(path), facts) if needs_changes else None)
+    except Exception as error:  # ONNX Runtime's errors share no base class
+        return Reference(error=explain(error))
+    reference = Reference()
+    for index, feed in enumerate(feeds):
+        inputs = load_feed(feed)
+        try:
+            values = runtime.run(inputs)
+        except Exception as error:
+            reference.runs[feed.label] = ReferenceRun(error=explain(error))
+            continue
+        if not _RANDOM_OPERATORS.isdisjoint(facts.operators) and _varies(runtime, inputs, values):
+            reference.is_random = True
+        reference.runs[feed.label] = ReferenceRun(outputs=_save(values, folder, f"expected-{index}"))
+    del runtime
+    if measure_noise and not reference.is_random:
+        _add_jittered_runs(reference, path, facts, feeds, folder, libraries)
+    return reference
+
+
+def load_feed(feed: Feed) -> dict[str, Array]:
+    return {name: np.load(file) for name, file in feed.files.items()}
+
+
+def explain(error: Exception) -> str:
+    """Return the gist of an error, without the paths and C++ signatures around it."""
+    text = re.sub(r"\[ONNXRuntimeError\] : \d+ : \w+ : |Load model from .*? failed:", "", str(error))
+    text = re.sub(r"/\S+\.(?:cc|h):\d+ (?:[\w:<>&*, ]+\(.*?\)(?: const)?(?: \[with .*?\])? )?", "", text)
+    return " ".join(text.split())[:400].rstrip(".")
+
+
+def _has_integer_products(facts: ModelFacts) -> bool:
+    return not INTEGER_PRODUCTS.keys().isdisjoint(facts.operators)
+
+
+def _prepared(model: onnx.ModelProto, facts: ModelFacts) -> onnx.ModelProto:
+    """Make integer products exact, and expose the scores behind each output of indices."""
+    if _has_integer_products(facts):
+        make_weights_unsigned(model)
+    names = {port.ranking.scores for port in facts.outputs if port.ranking} - {port.name for port in facts.outputs}
+    model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in sorted(names))
+    return model
+
+
+def _varies(runtime: Runtime, inputs: Mapping[str, Array], first: Mapping[str, Array]) -> bool:
+    """Tell by trying, since a random operator may be switched off, as Dropout is or by a noise scale of zero."""
+    repeats = (runtime.run(inputs) for _ in range(_RANDOMNESS_RUNS - 1))
+    return any(not np.array_equal(again[name], first[name], equal_nan=True) for again in repeats for name in first)
+
+
+def _add_jittered_runs(
+    reference: Reference, path: Path, facts: ModelFacts, feeds: list[Feed], folder: Path, libraries: list[Path]
+) -> None:
+    model = _prepared(load_model(path), facts)
+    jitter_weights(model)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        save_model(model, Path(scratch) / "jittered.onnx")
+        del model
+        # A model that breaks when disturbed has no noise floor, and gets the minimum tolerance.
+        with contextlib.suppress(Exception):
+            runtime = Runtime(Path(scratch) / "jittered.onnx", libraries)
+            for index, feed in enumerate(feeds):
+                if not reference.runs[feed.label].error:
+                    outputs = runtime.run(jitter_inputs(load_feed(feed), facts.inputs))
+                    reference.runs[feed.label].jittered = _save(outputs, folder, f"jittered-{index}")
+
+
+def _save(arrays: Mapping[str, Array], folder: Path, prefix: str) -> dict[str, str]:
+    files = {name: f"{prefix}-{position}.npy" for position, name in enumerate(arrays)}
+    for name, file in files.items():
+        np.save(folder / file, arrays[name], allow_pickle=False)
+    return files

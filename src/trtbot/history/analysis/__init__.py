@@ -1,0 +1,1 @@
+"""Baselines, regressions and bisection."""

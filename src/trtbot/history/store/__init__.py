@@ -1,0 +1,1 @@
+"""Records of past runs, in a folder or on a branch."""

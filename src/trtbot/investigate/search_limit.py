@@ -1,0 +1,44 @@
+"""The time, and the number of trials, that a search may spend."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from trtbot.trial.context import RunContext
+from trtbot.trial.job import Job
+from trtbot.trial.run import Trial, run_trial
+
+RunTrial = Callable[[RunContext, Job], Trial]
+
+
+class OutOfTimeError(Exception):
+    """The budget is spent."""
+
+
+class SearchLimit:
+    """Runs trials until the deadline, a `time.monotonic` value, or until their number is used up."""
+
+    def __init__(self, context: RunContext, deadline: float, most_trials: float = math.inf, run: RunTrial = run_trial):
+        self.context = context
+        self.trials = 0
+        self.ran_out = False
+        self._deadline = deadline
+        self._most_trials = most_trials
+        self._run = run
+
+    def check(self) -> None:
+        if self.trials >= self._most_trials or time.monotonic() >= self._deadline:
+            self.ran_out = True
+            raise OutOfTimeError
+
+    def run(self, job: Job) -> Trial:
+        self.check()
+        trial = self.run_anyway(replace(job, deadline=self._deadline))
+        if trial.build and trial.build.outcome.exit.timed_out:
+            self.check()  # a build that the deadline cut short is no failure
+        return trial
+
+    def run_anyway(self, job: Job) -> Trial:
+        self.trials += 1
+        return self._run(self.context, job)

@@ -1,0 +1,1 @@
+"""The values that a job is run on: the user's samples, and generated feeds."""

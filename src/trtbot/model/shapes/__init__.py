@@ -1,0 +1,1 @@
+"""The min, opt and max shapes of a job."""

@@ -1,0 +1,1 @@
+"""What `doctor`, `upgrade` and `history` show."""

@@ -1,0 +1,1 @@
+"""What every format says: rows, causes, sentences and units."""

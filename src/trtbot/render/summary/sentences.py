@@ -1,0 +1,211 @@
+"""What a result says, in short plain sentences that every format shares."""
+
+from collections.abc import Iterable
+
+from trtbot.render.summary import units
+from trtbot.results import Diagnosis, Environment, Fix, NodeOrigin, OutputComparison, Result, Stage
+from trtbot.results.changes import Delta
+
+Fact = tuple[str, str]  # a label and its text
+
+_MISMATCHES = {
+    "non-finite": "holds NaN or Inf",
+    "shape": "has the wrong shape",
+    "missing": "is missing",
+    "unstable": "differs from run to run",
+    "inconclusive": "could not be judged",
+}
+_QUANTITIES = {
+    "latency_ms": ("latency", units.milliseconds),
+    "error": ("error", units.error),
+    "engine_bytes": ("engine", units.size),
+    "device_memory_bytes": ("device memory", units.size),
+}
+_MOST_COMPARISONS = 4
+_MOST_NODES = 3
+
+
+def was_run(result: Result) -> bool:
+    return result.metrics.latency is not None or bool(result.comparisons)
+
+
+def outcome(result: Result) -> str:
+    """Say in a few words how far a job got."""
+    if result.status == "failed":
+        return failed_to(result.stage) + (" (expected)" if result.expected_failure is not None else "")
+    if result.status == "built":
+        return "built, not compared" if was_run(result) else "built, not run"
+    return "passed" if result.status == "passed" else "could not be checked"
+
+
+def failed_to(stage: Stage) -> str:
+    return "failed to match the reference" if stage == "compare" else f"failed to {stage}"
+
+
+def outcome_and_latency(result: Result) -> str:
+    timing = result.metrics.latency
+    return f"{outcome(result)}, {units.milliseconds(timing.median_ms)}" if timing else outcome(result)
+
+
+def job_facts(result: Result) -> list[Fact]:
+    """Return what was done and measured in a job. Why it failed is left to its causes."""
+    facts = [
+        ("precision", result.precision_method or ""),
+        *(("shapes", text) for text in shapes(result)),
+        *(("accuracy", text) for text in accuracy(result)),
+        ("latency", latency(result)),
+        ("engine", engine(result)),
+        *baseline_facts(result),
+        *(("note", note) for note in result.notes),
+    ]
+    return [(label, text) for label, text in facts if text]
+
+
+def baseline_facts(result: Result) -> list[Fact]:
+    if result.attribution is None:
+        return []
+    attribution = result.attribution
+    return [
+        ("history", attribution.summary if attribution.origin != "unchanged" else ""),
+        *((change.kind, change.summary) for change in attribution.changes),
+        ("baseline", attribution.baseline),
+        ("change", ", ".join(delta(item) for item in attribution.deltas)),
+    ]
+
+
+def shapes(result: Result) -> list[str]:
+    """Describe the profile, with the inputs that share their shapes together."""
+    inputs: dict[str, list[str]] = {}
+    for name, profile in result.shapes.items():
+        sizes = ["x".join(map(str, shape)) or "scalar" for shape in profile]
+        labelled = ", ".join(f"{label} {size}" for label, size in zip(("min", "opt", "max"), sizes, strict=False))
+        inputs.setdefault(sizes[0] if len(set(sizes)) == 1 else labelled, []).append(name)
+    return [f"{units.listing(names)}: {text}" for text, names in inputs.items()]
+
+
+def accuracy(result: Result) -> list[str]:
+    """Describe each output that did not match, or else the one that came closest to its tolerance."""
+    ranked = sorted(result.comparisons, key=lambda item: (item.failed, _share_of_tolerance(item)), reverse=True)
+    notable: dict[str, OutputComparison] = {}
+    for item in ranked:
+        if item.outcome != "match":
+            notable.setdefault(item.output, item)
+    if not notable:
+        return [comparison(item) for item in ranked[:1]]
+    lines = [comparison(item) for item in list(notable.values())[:_MOST_COMPARISONS]]
+    left_out = len(notable) - len(lines)
+    return [*lines, f"and {units.plural(left_out, 'more output')}"] if left_out else lines
+
+
+def comparison(item: OutputComparison) -> str:
+    subject = f"`{item.output}` at {item.inputs}"
+    if item.outcome in _MISMATCHES:
+        return f"{subject} {_MISMATCHES[item.outcome]}" + (f": {item.detail}" if item.detail else "")
+    if item.error is None:
+        return f"{subject} {'differs' if item.failed else 'matches'}" + (f": {item.detail}" if item.detail else "")
+    floor = None if item.noise_floor is None else f"noise floor {units.error(item.noise_floor)}"
+    if item.failed and item.detail:  # which has the error in it
+        return f"{subject}: {item.detail}" + (f" ({floor})" if floor else "")
+    tolerance = None if item.tolerance is None else f"tolerance {units.error(item.tolerance)}"
+    text = ", ".join(filter(None, [f"{subject}: error {units.error(item.error)}", tolerance, floor]))
+    return f"{text} ({item.detail})" if item.detail else text
+
+
+def latency(result: Result) -> str:
+    timing = result.metrics.latency
+    if timing is None:
+        return ""
+    text = (
+        f"median {units.milliseconds(timing.median_ms)}, p95 {units.milliseconds(timing.p95_ms)}, "
+        f"spread {timing.spread:.0%} over {units.plural(timing.runs, 'run')}"
+    )
+    return f"{text}, while the GPU was throttled" if timing.throttled else text
+
+
+def engine(result: Result) -> str:
+    metrics = result.metrics
+    parts = []
+    if metrics.engine_bytes is not None:
+        parts.append(units.size(metrics.engine_bytes))
+    if metrics.device_memory_bytes is not None:
+        parts.append(f"{units.size(metrics.device_memory_bytes)} of device memory")
+    if parts and metrics.build_seconds is not None:
+        parts.append(f"built in {metrics.build_seconds:.1f} s")
+    return ", ".join(parts)
+
+
+def delta(item: Delta) -> str:
+    label, show = _QUANTITIES[item.quantity]
+    before, after = show(item.before), show(item.after)
+    if before == after:
+        return f"{label} unchanged"
+    has_share = item.before > 0 and item.quantity != "error"
+    return f"{label} {before} → {after}" + (f" ({item.after / item.before - 1:+.0%})" if has_share else "")
+
+
+def environment(machine: Environment) -> str:
+    """Name the TensorRT and the device."""
+    parts = [f"{machine.product_name} {machine.tensorrt}" if machine.tensorrt else "no TensorRT"]
+    if machine.backend == "trtexec":
+        parts[0] += " through trtexec"
+    board = machine.jetson
+    parts.append((board and board.model) or (machine.gpu and machine.gpu.name) or "no GPU")
+    if board:
+        parts += _named({"JetPack": board.jetpack, "L4T": board.l4t, "power mode": board.power_mode})
+    return ", ".join(parts + _named({"driver": machine.driver, "CUDA": machine.cuda}))
+
+
+def tools(machine: Environment) -> str:
+    """Name the rest of the environment, which a bug report needs and a verdict does not."""
+    versions = {
+        "compute capability": machine.gpu.compute_capability if machine.gpu else None,
+        "Polygraphy": machine.polygraphy,
+        "ONNX Runtime": machine.onnxruntime,
+        "Python": machine.python,
+        "platform": machine.platform,
+    }
+    return ", ".join(_named(versions))
+
+
+def environments(results: Iterable[Result]) -> list[tuple[str, Environment]]:
+    """Return each target's distinct environments."""
+    found = {
+        (result.target, environment(result.environment)): result.environment for result in results if result.environment
+    }
+    return [(target, machine) for (target, _), machine in found.items()]
+
+
+def proof(fix: Fix) -> str:
+    """Say how far a verified fix was tried, and what it costs."""
+    if fix.verified == "matches":
+        text = "the engine builds, runs and matches the reference"
+    else:
+        text = "the engine builds, but was not compared"
+    if fix.latency_ms is None:
+        return text
+    before = "" if fix.latency_before_ms is None else f"{units.milliseconds(fix.latency_before_ms)} → "
+    return f"{text}; latency {before}{units.milliseconds(fix.latency_ms)}"
+
+
+def nodes(diagnosis: Diagnosis) -> str:
+    """List the nodes to blame, each with its place in the model's source where that is known."""
+    origins = {origin.node: _origin(origin) for origin in diagnosis.origins}
+    return units.listing((f"`{name}`{origins.get(name, '')}" for name in diagnosis.nodes), _MOST_NODES)
+
+
+def classification(diagnosis: Diagnosis) -> str:
+    text = units.listing([diagnosis.category, diagnosis.signature, f"{diagnosis.confidence} confidence"])
+    return f"{text}, {diagnosis.count:,} errors" if diagnosis.count > 1 else text
+
+
+def _origin(origin: NodeOrigin) -> str:
+    module, source = origin.module and f" in `{origin.module}`", origin.source and f", `{origin.source}`"
+    return f" ({origin.op_type}{module or ''}{source or ''})"
+
+
+def _share_of_tolerance(item: OutputComparison) -> float:
+    return (item.error or 0.0) / (item.tolerance or 1.0)
+
+
+def _named(values: dict[str, str | None]) -> list[str]:
+    return [f"{name} {value}" for name, value in values.items() if value]

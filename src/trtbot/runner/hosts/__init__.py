@@ -1,0 +1,1 @@
+"""Where workers run: this machine, or a board that is reached by ssh."""

@@ -1,0 +1,184 @@
+"""The stages that need TensorRT: convert the graph if need be, then have a worker build and run it."""
+
+import math
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from trtbot.errors import RunnerError
+from trtbot.model.conversion import Conversion
+from trtbot.model.facts import Port
+from trtbot.model.files import file_digest
+from trtbot.model.shapes.plan import POINTS
+from trtbot.results import Record
+from trtbot.runner.cache import digest_of
+from trtbot.runner.machine import LOG_NAME, Machine
+from trtbot.runner.worker_report import WorkerReport
+from trtbot.trial.context import RunContext
+from trtbot.trial.inputs import Inputs, reference_for
+from trtbot.trial.job import Job
+from trtbot.trial.load import LoadedModel, load
+from trtbot.trial.precision import PrecisionPlan
+from trtbot.worker import protocol
+
+ENGINE_NAME = "model.engine"
+CONVERTED_NAME = "converted.onnx"
+_TIMING_CACHE_NAME = "timing.cache"
+
+
+class _Stored(Record):
+    outcome: WorkerReport
+    conversion: Conversion
+
+
+@dataclass(frozen=True)
+class Build:
+    outcome: WorkerReport
+    conversion: Conversion
+    folder: Path  # holds the log and the outputs
+    cached: bool
+    cache_key: str
+
+    @property
+    def log(self) -> Path:
+        return self.folder / LOG_NAME
+
+
+def build(
+    context: RunContext, job: Job, machine: Machine, model: LoadedModel, plan: PrecisionPlan, inputs: Inputs
+) -> Build:
+    """Build `model`, and start on the reference of the job's own model as soon as the parser has accepted it."""
+    plugins = _plugins(context, job)
+    key = digest_of(
+        "build",
+        model.digest,
+        asdict(plan),
+        job.entry.builder,
+        inputs.plan.profile,
+        inputs.digests,
+        [file_digest(plugin) if plugin.is_file() else plugin for plugin in plugins],
+        machine.environment,
+        machine.variables,
+        machine.can_run,
+    )
+
+    def work_ahead() -> None:
+        context.background.submit(
+            reference_for, context, load(context, job.path, job.boundary), inputs, machine.can_run
+        )
+        if machine.can_run:  # the parent is idle while the engine runs, and most logs have warnings to read
+            context.background.submit(lambda: context.signatures)
+
+    def fetch_or_execute() -> Build:
+        folder = context.new_folder()
+        must_execute = job.fresh or job.fresh_timing_cache or context.keep_engines
+        if stored := None if must_execute else context.cache.fetch(key, _Stored, folder):
+            return Build(stored.outcome, stored.conversion, folder, cached=True, cache_key=key)
+        path, conversion = _in_precision(context, model, plan, folder)
+        request = _request(job, machine, model, plan, inputs, folder)
+        request["model"], request["plugins"] = str(path), [str(plugin) for plugin in plugins]
+        request["keep_fp32"] = conversion.kept_nodes if plan.flags else []
+        request["engine_file"] = str(folder / ENGINE_NAME) if context.keep_engines else None
+        outcome = _execute(context, job, machine, request, on_parsed=work_ahead)
+        if not context.keep_engines:
+            shutil.rmtree(folder / "converted", ignore_errors=True)
+        return Build(outcome, conversion, folder, cached=False, cache_key=key)
+
+    if job.fresh or job.fresh_timing_cache:
+        return fetch_or_execute()
+    done = context.once(key, fetch_or_execute)
+    if done.outcome.exit.timed_out and job.deadline is not None:
+        context.forget(key)  # a job with more time may get further
+    return done
+
+
+def remember(context: RunContext, done: Build) -> None:
+    """Cache a build. Its caller knows by then that it was neither the runner's fault nor unstable."""
+    if not done.cached:
+        stored = _Stored(outcome=done.outcome, conversion=done.conversion)
+        files = [done.log, *done.folder.glob("*.npy")]
+        context.once(("remember", done.folder), lambda: context.cache.store(done.cache_key, stored, files))
+
+
+def _plugins(context: RunContext, job: Job) -> list[Path]:
+    plugins = context.project.trusted_paths([*context.project.config.plugins, *job.target.plugins])
+    for plugin in plugins:
+        if not job.target.ssh and not plugin.is_file():
+            raise RunnerError(f"The plugin library {plugin} does not exist on this runner.")
+    return plugins
+
+
+def _in_precision(
+    context: RunContext, model: LoadedModel, plan: PrecisionPlan, folder: Path
+) -> tuple[Path, Conversion]:
+    if not plan.convert_to and not plan.keep_fp32:
+        return model.path, Conversion()
+    destination = folder / "converted" / CONVERTED_NAME
+    conversion = context.helpers.call(
+        "trtbot.graph.precision.convert:convert_model",
+        Conversion,
+        source=model.path,
+        destination=destination,
+        precision=plan.convert_to or "fp32",
+        keep_fp32=plan.keep_fp32,
+    )
+    return destination, conversion
+
+
+def _request(
+    job: Job, machine: Machine, model: LoadedModel, plan: PrecisionPlan, inputs: Inputs, folder: Path
+) -> protocol.BuildRequest:
+    builder, gpu = job.entry.builder, machine.environment.gpu
+    return protocol.BuildRequest(
+        setup=machine.setup,
+        model=str(model.path),
+        folder=str(folder),
+        flags=list(plan.flags),
+        strongly_typed=plan.strongly_typed,
+        keep_fp32=[],
+        workspace=builder.workspace,
+        optimization_level=builder.optimization_level if machine.capabilities.optimization_levels else None,
+        tf32=builder.tf32,
+        decomposable_attention=builder.decomposable_attention,
+        dla_core=plan.dla_core,
+        input_types=_port_types(model.facts.inputs, plan),
+        output_types=_port_types(model.facts.outputs, plan),
+        calibration=[feed.label for feed in inputs.feeds if plan.calibrates and feed.label not in POINTS],
+        profile=inputs.plan.profile,
+        feeds=[
+            protocol.FeedFiles(
+                label=feed.label, files={n: str(file) for n, file in feed.files.items()}, is_opt=feed.is_opt
+            )
+            for feed in inputs.feeds
+        ],
+        plugins=[],
+        timing_cache=None,
+        engine_file=None,
+        run=machine.can_run and bool(inputs.feeds),
+        capture_graph=not model.facts.has_data_dependent_flow,
+        gpu_uuid=gpu.uuid if gpu else None,
+    )
+
+
+def _port_types(ports: Sequence[Port], plan: PrecisionPlan) -> dict[str, str]:
+    is_widened = plan.convert_to or plan.keep_fp32
+    return {port.name: "float32" if is_widened and port.dtype == "float16" else port.dtype for port in ports}
+
+
+def _execute(
+    context: RunContext, job: Job, machine: Machine, request: protocol.BuildRequest, on_parsed: Callable[[], None]
+) -> WorkerReport:
+    """Execute with the timing cache of this GPU and release. RTX times no kernels, and so has none."""
+    timeout = min(context.limits.timeout, math.inf if job.deadline is None else job.deadline - time.monotonic())
+    if not machine.capabilities.builds_on_gpu:
+        return machine.execute(request, timeout, on_parsed)
+    key, file = digest_of("timing", machine.environment), Path(request["folder"]) / _TIMING_CACHE_NAME
+    if not job.fresh_timing_cache:
+        context.cache.fetch(key, Record, file.parent)
+    request["timing_cache"] = str(file)
+    outcome = machine.execute(request, timeout, on_parsed)
+    if outcome.succeeded and file.exists():
+        context.cache.store(key, Record(), [file])
+    return outcome

@@ -1,0 +1,62 @@
+"""Hands what is known about a build to the signature database."""
+
+from pathlib import Path
+
+from trtbot.diagnosis.context import FailureContext, ParserError
+from trtbot.model.graph_facts import GraphFacts
+from trtbot.results import Category, Diagnosis, Environment, Findings
+from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.build import Build
+from trtbot.trial.context import RunContext
+from trtbot.trial.job import Job
+from trtbot.trial.load import LoadedModel
+from trtbot.trial.verdict import Verdict
+
+RUNNER_CATEGORIES: tuple[Category, ...] = ("installation", "gpu-unsupported", "engine-incompatible")
+
+
+def explain(
+    context: RunContext, job: Job, model: LoadedModel, build: Build, verdict: Verdict, environment: Environment
+) -> Findings:
+    succeeded, ending = verdict.status in ("passed", "built"), build.outcome.exit
+    if succeeded and not any(mark in build.log.read_bytes() for mark in (b"[W]", b"[E]")):
+        return Findings()  # loading the signatures is a good part of a short run
+    failure = FailureContext(
+        stage=verdict.stage,
+        exit_signal=ending.signal,
+        timed_out=ending.timed_out,
+        memory_exceeded=ending.memory_exceeded,
+        succeeded=succeeded,
+        environment=environment,
+        precision=job.precision,
+        builder=job.entry.builder,
+        graph=None if succeeded else graph_facts(context, model),
+        parser_errors=[ParserError(**error) for error in build.outcome.parser_errors],
+        comparisons=verdict.comparisons,
+    )
+    findings = read_log(context, build.log, failure)
+    if build.outcome.trouble:
+        findings.diagnoses = recognized(findings.diagnoses)
+    return findings
+
+
+def recognized(diagnoses: list[Diagnosis]) -> list[Diagnosis]:
+    """Leave out `unknown`, for a failure whose reason is already known."""
+    return [diagnosis for diagnosis in diagnoses if diagnosis.category != "unknown"]
+
+
+def read_log(context: RunContext, log: Path, failure: FailureContext) -> Findings:
+    from trtbot.diagnosis.diagnose import diagnose
+
+    with log.open("rb") as stream:
+        return diagnose(stream, failure, context.signatures)
+
+
+def graph_facts(context: RunContext, model: LoadedModel) -> GraphFacts | None:
+    def describe() -> GraphFacts | None:
+        try:
+            return context.helpers.call("trtbot.graph.inspection.describe:describe_graph", GraphFacts, path=model.path)
+        except GraphProcessError:
+            return None  # the log alone still gives a diagnosis
+
+    return context.once(("graph", model.digest), describe)

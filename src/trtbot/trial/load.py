@@ -1,0 +1,95 @@
+"""The `load` stage: check a model's files, and read its facts and samples."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from trtbot.config.patterns import expand
+from trtbot.model.facts import ModelFacts
+from trtbot.model.files import check_file_type, file_digest
+from trtbot.model.inputs.samples import SAMPLE_SUFFIXES, Sample, bad_sample, load_samples
+from trtbot.model.problems import over_limit, problem
+from trtbot.model.weights import check_weights, openable, require_inside
+from trtbot.runner.cache import digest_of
+from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.context import RunContext
+from trtbot.trial.job import Job
+
+_SETTINGS_THAT_CHANGE_A_RESULT = {"dims", "inputs", "keep_fp32", "tolerance", "builder"}
+
+
+@dataclass(frozen=True)
+class LoadedModel:
+    path: Path  # safe to open: the user's file, or a copy of it
+    facts: ModelFacts
+    digest: str  # of the file and its external weights
+    size: int
+
+
+def load(context: RunContext, path: Path, boundary: Path) -> LoadedModel:
+    require_inside(path, boundary, "The model")
+    check_file_type(path)
+    status = path.stat()
+    return context.once(
+        ("load", path, boundary, status.st_mtime_ns, status.st_size), lambda: _load(context, path, boundary)
+    )
+
+
+def samples_for(context: RunContext, job: Job, facts: ModelFacts) -> list[Sample]:
+    return load_samples(_sample_files(job), facts.inputs, job.root, context.limits.tensor_size)
+
+
+def settings_digest(job: Job) -> str:
+    """Identify the settings, whatever the machine and wherever the checkout."""
+    files = _sample_files(job)
+    for file in files:
+        require_inside(file, job.root, f"The sample '{file.name}'")
+    settings = job.entry.model_dump(mode="json", include=_SETTINGS_THAT_CHANGE_A_RESULT, exclude_defaults=True)
+    return digest_of(settings, [file_digest(file) for file in files])
+
+
+def _load(context: RunContext, path: Path, boundary: Path) -> LoadedModel:
+    _check_size(context, path.stat().st_size)
+    digest = file_digest(path)
+    facts = _facts(context, path, digest)
+    check_weights(path, facts.external_weights, boundary)
+    weights = [path.parent / location for location in sorted(facts.external_weights)]
+    size = sum(file.stat().st_size for file in (path, *weights))
+    _check_size(context, size)
+    if weights:
+        digest = digest_of(digest, [file_digest(file) for file in weights])
+    return LoadedModel(openable(path.absolute(), facts.external_weights, context.new_folder()), facts, digest, size)
+
+
+def _facts(context: RunContext, path: Path, digest: str) -> ModelFacts:
+    key = digest_of("facts", digest, context.limits.model_dump(include={"nodes", "nesting", "tensor_size"}))
+    if facts := context.cache.fetch(key, ModelFacts):
+        return facts
+    try:
+        facts = context.helpers.call(
+            "trtbot.graph.inspection.model_facts:inspect_model", ModelFacts, path=path.absolute(), limits=context.limits
+        )
+    except GraphProcessError as error:
+        if error.ending and error.ending.signal not in ("SIGSEGV", "SIGABRT", "SIGFPE"):
+            raise
+        summary = f"The graph is malformed, and onnx cannot read it: {error}."
+        raise problem(
+            "model-malformed", "invalid-model", summary, "Run `onnx.checker` on it, and export it again."
+        ) from error
+    context.cache.store(key, facts)
+    return facts
+
+
+def _check_size(context: RunContext, size: int) -> None:
+    if size > context.limits.file_size:
+        raise over_limit(f"The model takes {size:,} bytes, and the limit is {context.limits.file_size:,}.", "file_size")
+
+
+def _sample_files(job: Job) -> list[Path]:
+    files = []
+    for pattern in job.entry.samples:
+        found = expand(job.root, pattern, SAMPLE_SUFFIXES)
+        if not found:
+            fix = "Correct `samples` in trtbot.yml. It is relative to the folder of that file."
+            raise bad_sample(f"No sample file matches '{pattern}'.", fix)
+        files += found
+    return list(dict.fromkeys(files))

@@ -1,0 +1,1 @@
+"""The backend that drives TensorRT's Python bindings through Polygraphy."""

@@ -1,0 +1,1 @@
+"""The far end of an ssh link to an attached board."""

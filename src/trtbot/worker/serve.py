@@ -1,0 +1,84 @@
+"""Answers trtbot's messages. A worker builds once and exits, so no state leaks from one build to the next."""
+
+from __future__ import annotations
+
+import errno
+import os
+import sys
+import traceback
+from typing import Callable
+
+from .backends.bindings import compat
+from .backends.trtexec.version import find_trtexec
+from .channel import Channel, set_up_child_process
+from .protocol import Backend, MachineError, Setup, StageFailed
+from .system.interpreters import steering_variables
+
+_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_HOW_TO_INSTALL = (
+    "Install TensorRT with `pip install tensorrt`, or `pip install tensorrt-rtx` to build without a GPU; "
+    "on a Jetson, with `sudo apt install nvidia-jetpack`. If it is installed elsewhere, "
+    "give the target its `python` or `trtexec` in trtbot.yml."
+)
+
+
+def serve(load_polygraphy: Callable[[], None]) -> None:
+    set_up_child_process()
+    channel = Channel()
+    status = 1
+    try:
+        _answer(channel, load_polygraphy)
+        status = 0
+    except StageFailed as error:
+        print(f"[E] {error}")
+    except MachineError as error:
+        channel.send(trouble=str(error))
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in _DISK_ERRORS:
+            channel.send(trouble=f"The runner's disk is full ({error.strerror}).")
+        # Polygraphy has logged its own errors already.
+        if type(error).__name__ != "PolygraphyException":
+            traceback.print_exc()
+    sys.stderr.flush()
+    # TensorRT's teardown is slow, and after a CUDA error it floods the log or crashes.
+    os._exit(status)
+
+
+def _answer(channel: Channel, load_polygraphy: Callable[[], None]) -> None:
+    backend = None
+    while message := channel.receive():
+        if "survey" in message:
+            from .system.survey import survey
+
+            channel.send(**survey())
+            return
+        backend = backend or _backend(message.get("probe") or message["build"]["setup"], load_polygraphy)
+        if "probe" in message:
+            channel.send(**backend.probe(message["probe"]), variables=steering_variables())
+            backend.get_ready()
+        else:
+            backend.execute(message["build"], channel)
+            channel.send(finished=True)
+            return
+
+
+def _backend(setup: Setup, load_polygraphy: Callable[[], None]) -> Backend:
+    if _wants_trtexec(setup):
+        from .backends.trtexec import backend as trtexec
+
+        return trtexec
+    if not compat.has_bindings():
+        missing = "TensorRT's Python bindings are not" if setup["backend"] != "auto" else "No TensorRT is"
+        raise MachineError(f"{missing} installed for {sys.executable}. {_HOW_TO_INSTALL}")
+    compat.choose_product()
+    load_polygraphy()
+
+    from .backends.bindings import backend as bindings
+
+    return bindings
+
+
+def _wants_trtexec(setup: Setup) -> bool:
+    if setup["backend"] != "auto":
+        return setup["backend"] == "trtexec"
+    return bool(setup["trtexec"] or (not compat.has_bindings() and find_trtexec()))

@@ -1,0 +1,22 @@
+from trtbot.investigate.remedies.registry import remedies_for
+from trtbot.results import Diagnosis, Result
+
+
+def failure(stage, *remedies):
+    cause = Diagnosis(signature="s", category="unknown", confidence="low", summary="s", remedies=list(remedies))
+    return Result(model="m", target="t", precision="fp16", status="failed", stage=stage, diagnoses=[cause])
+
+
+def test_named_remedies_come_first_and_last_resorts_last():
+    order = remedies_for(failure("build", "smaller-shapes", "fp32", "optimization-level", "from-a-later-release"))
+
+    assert order[0] == "optimization-level"
+    assert order[-3:] == ["fp32", "other-release", "smaller-shapes"]
+    assert "from-a-later-release" not in order
+
+
+def test_wrong_answers_are_not_hidden_by_smaller_shapes():
+    order = remedies_for(failure("compare"))
+
+    assert "keep-fp32" in order
+    assert "smaller-shapes" not in order
