@@ -4,14 +4,18 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from trtbot.api import check, diagnose
+    from trtbot.resources import VERSION as __version__  # noqa: N811
 
-__version__ = "1.0.0"
 __all__ = ["__version__", "check", "diagnose"]
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'trtbot' has no attribute '{name}'")
+    if name == "__version__":
+        from trtbot.resources import VERSION
+
+        return VERSION
     import trtbot.api
 
     return getattr(trtbot.api, name)

@@ -47,15 +47,15 @@ def diagnose(
     log: str | bytes | os.PathLike[str], *, model: PathLike | None = None, config: PathLike | None = None
 ) -> Findings:
     """Do what `trtbot diagnose` does. `log` is the log's content, or a `Path` to it."""
-    from trtbot.diagnosis.saved_log import diagnose_saved_log
     from trtbot.diagnosis.signatures.database import load_signatures
+    from trtbot.flows.diagnose import diagnose_saved_log
 
     project = open_project(_optional_path(config))
     signatures = load_signatures(project.trusted_paths(project.config.signatures))
     content = log.encode(errors="replace") if isinstance(log, str) else log
     try:
         with io.BytesIO(content) if isinstance(content, bytes) else Path(content).open("rb") as stream:
-            return diagnose_saved_log(stream, _optional_path(model), signatures)
+            return diagnose_saved_log(project, stream, _optional_path(model), signatures)
     except OSError as error:
         raise UsageError(f"Cannot read {error.filename}: {error.strerror}.") from error
 

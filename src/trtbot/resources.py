@@ -1,4 +1,4 @@
-"""Where trtbot's own files are: the folders that it ships, and its cache."""
+"""trtbot's version, and where its own files are: the folders that it ships, and its cache."""
 
 import os
 from pathlib import Path
@@ -6,11 +6,13 @@ from typing import Literal
 
 import platformdirs
 
+VERSION = "1.0.0"
+PACKAGE_FOLDER = Path(__file__).parent
+
 
 def shipped_folder(name: Literal["templates", "workflows"]) -> Path:
     """Return a folder that lies inside the package in a wheel, and at the project's root in a checkout."""
-    package = Path(__file__).parent
-    return package / name if (package / name).is_dir() else package.parent.parent / name
+    return PACKAGE_FOLDER / name if (PACKAGE_FOLDER / name).is_dir() else PACKAGE_FOLDER.parent.parent / name
 
 
 def cache_folder() -> Path:

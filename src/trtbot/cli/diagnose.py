@@ -27,8 +27,8 @@ def diagnose(
 ) -> None:
     """Explain a TensorRT failure from its log. Needs no TensorRT."""
     from trtbot.config.project import open_project
-    from trtbot.diagnosis.saved_log import diagnose_saved_log
     from trtbot.diagnosis.signatures.database import load_signatures
+    from trtbot.flows.diagnose import diagnose_saved_log
     from trtbot.render.output import render_findings
 
     project = open_project(config)
@@ -36,7 +36,7 @@ def diagnose(
     try:
         with contextlib.nullcontext(sys.stdin.buffer) if str(log) == "-" else log.open("rb") as stream:
             is_empty = isinstance(stream, io.BufferedReader) and not stream.peek(1)
-            findings = diagnose_saved_log(stream, model, signatures)
+            findings = diagnose_saved_log(project, stream, model, signatures)
     except OSError as error:
         raise UsageError(f"Cannot read {error.filename or log}: {error.strerror}.") from error
     if is_empty:

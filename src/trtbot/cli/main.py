@@ -16,9 +16,9 @@ from typing import Annotated
 
 import typer
 
-from trtbot import __version__
 from trtbot.errors import TrtbotError
 from trtbot.render.formats.escape import one_line, printable
+from trtbot.resources import VERSION
 
 VERBS = ("check", "diagnose", "reduce", "upgrade", "history", "doctor", "init", "signatures", "ci")
 _BUG = 3
@@ -80,7 +80,7 @@ def _global_options(
 
 
 def _print_version() -> None:
-    typer.echo(f"trtbot {__version__}")
+    typer.echo(f"trtbot {VERSION}")
     raise typer.Exit
 
 
@@ -100,7 +100,7 @@ def _show_progress() -> None:
 
 def _bug_report() -> str:
     report = (
-        f"trtbot {__version__}, Python {platform.python_version()}, {platform.platform()}\n"
+        f"trtbot {VERSION}, Python {platform.python_version()}, {platform.platform()}\n"
         f"$ trtbot {shlex.join(sys.argv[1:])}\n{traceback.format_exc()}"
     )
     saved = ""

@@ -55,14 +55,17 @@ def run_examples(
     config: ConfigFile = None,
 ) -> None:
     """Check that each signature is the first diagnosis of its own examples."""
+    from trtbot.config.project import open_project
     from trtbot.diagnosis.examples import failed_examples
     from trtbot.diagnosis.signatures.database import load_own_signatures, load_signatures
+    from trtbot.runner.processes.graph_proxy import graph_process
 
     known = load_signatures(files) if files else _load(config)
     tested = load_own_signatures(files) if files else known
+    with graph_process(open_project(config)) as graph:
+        outcomes = [(signature, failed_examples(signature, known, graph)) for signature in tested]
     failures = 0
-    for signature in tested:
-        complaints = failed_examples(signature, known)
+    for signature, complaints in outcomes:
         failures += bool(complaints)
         for complaint in complaints if signature.examples else ["it has no example, so it was not tested"]:
             typer.echo(f"{signature.id}: {complaint}")

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from trtbot.diagnosis.context import FailureContext
 from trtbot.diagnosis.diagnose import diagnose
 from trtbot.diagnosis.signatures.schema import Example, Signature
-from trtbot.errors import UsageError
-from trtbot.model.graph_facts import GraphFacts
+from trtbot.model.graph_ops import GraphOps
 from trtbot.results import Environment, Findings, OutputComparison
 
 
-def run_example(example: Example, signatures: Sequence[Signature]) -> Findings:
+def run_example(example: Example, signatures: Sequence[Signature], graph: GraphOps) -> Findings:
     comparisons = [OutputComparison(output="y", inputs="opt", outcome=example.outcome)] if example.outcome else []
     context = FailureContext(
         stage=example.stage,
@@ -20,33 +19,24 @@ def run_example(example: Example, signatures: Sequence[Signature]) -> Findings:
         memory_exceeded=example.stopped == "memory",
         environment=Environment(tensorrt=example.tensorrt) if example.tensorrt else None,
         precision=example.precision,
-        graph=_describe(example.model) if example.model else None,
+        graph=graph.describe_text(example.model) if example.model else None,
         comparisons=comparisons,
     )
     return diagnose(io.BytesIO(example.log.encode(errors="replace")), context, signatures)
 
 
-def failed_examples(signature: Signature, signatures: Sequence[Signature]) -> list[str]:
+def failed_examples(signature: Signature, signatures: Sequence[Signature], graph: GraphOps) -> list[str]:
     """Return a complaint for each example that the signature does not win against all the others."""
     complaints = []
     for number, example in enumerate(signature.examples, 1):
-        findings = run_example(example, signatures)
+        findings = run_example(example, signatures, graph)
         first = findings.diagnoses[0].signature if findings.diagnoses else None
         if signature.category != "note" and first != signature.id:
             complaints.append(f"example {number} gives {first or 'no diagnosis'}")
         elif signature.category == "note" and first:
             complaints.append(f"example {number} gives {first}, and not only a note")
-        elif signature.category == "note" and not set(run_example(example, [signature]).notes) & set(findings.notes):
+        elif signature.category == "note" and set(run_example(example, [signature], graph).notes).isdisjoint(
+            findings.notes
+        ):
             complaints.append(f"example {number} does not give this note")
     return complaints
-
-
-def _describe(model_text: str) -> GraphFacts:
-    import onnx.parser
-
-    from trtbot.graph.inspection.describe import describe_model
-
-    try:
-        return describe_model(onnx.parser.parse_model(model_text))
-    except onnx.parser.ParseError as error:
-        raise UsageError(f"An example's model is not in ONNX's text syntax: {error}") from error

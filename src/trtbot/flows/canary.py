@@ -88,5 +88,5 @@ def _may_be_the_machine(result: Result) -> bool:
 
 def _write_model(context: RunContext) -> Path:
     path = context.new_folder() / _NAME
-    context.helpers.call("trtbot.graph.canary:write_canary", type(None), path=path)
+    context.graph.write_canary(path=path)
     return path

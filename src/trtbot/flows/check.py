@@ -6,9 +6,9 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from trtbot import __version__
 from trtbot.errors import TrtbotError
 from trtbot.flows.canary import clear_or_blame_runner
+from trtbot.resources import VERSION
 from trtbot.results import Report, Result
 from trtbot.trial.artifacts import keep_files
 from trtbot.trial.context import RunContext
@@ -90,14 +90,14 @@ def _investigated(context: RunContext, trial: Trial, deadline: float) -> Result:
     from trtbot.investigate.run import investigate
 
     try:
-        with context.helpers.until(deadline):
+        with context.graph_pool.until(deadline):
             return investigate(context, trial, deadline)
     except Exception:  # the verdict stands
         return trial.result.model_copy(update={"notes": [*trial.result.notes, _log_bug("The search for a fix")]})
 
 
 def _log_bug(work: str) -> str:
-    logger.exception("%s met a bug in trtbot %s. Please paste this into an issue:", work, __version__)
+    logger.exception("%s met a bug in trtbot %s. Please paste this into an issue:", work, VERSION)
     return f"{work} met a bug in trtbot. The run's log has a traceback to paste into an issue."
 
 

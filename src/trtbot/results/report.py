@@ -1,6 +1,6 @@
 """One job's result, and the report that holds a run's results."""
 
-from trtbot import __version__
+from trtbot.resources import VERSION
 from trtbot.results.base import Precision, Record, Stage, Status
 from trtbot.results.changes import Attribution
 from trtbot.results.diagnosis import Diagnosis
@@ -55,7 +55,7 @@ class Result(Record):
 
 class Report(Record):
     schema_version: int = SCHEMA_VERSION
-    trtbot: str = __version__
+    trtbot: str = VERSION
     results: list[Result] = []
     notes: list[str] = []
     interrupted: bool = False  # the run was stopped, so some jobs have no result of their own

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 from pydantic_core import to_jsonable_python
 
-from trtbot import __version__
 from trtbot.model.files import file_digest
+from trtbot.resources import VERSION
 from trtbot.results import Record
 
 _Stored = TypeVar("_Stored", bound=Record)
@@ -105,4 +105,4 @@ class Cache:
                 shutil.rmtree(folder, ignore_errors=True)
 
     def _entry(self, key: str) -> Path:
-        return self._entries / digest_of(key, __version__)
+        return self._entries / digest_of(key, VERSION)

@@ -116,13 +116,11 @@ def _in_precision(
     if not plan.convert_to and not plan.keep_fp32:
         return model.path, Conversion()
     destination = folder / "converted" / CONVERTED_NAME
-    conversion = context.helpers.call(
-        "trtbot.graph.precision.convert:convert_model",
-        Conversion,
+    conversion = context.graph.convert_model(
         source=model.path,
         destination=destination,
         precision=plan.convert_to or "fp32",
-        keep_fp32=plan.keep_fp32,
+        keep_fp32=list(plan.keep_fp32),
     )
     return destination, conversion
 

@@ -18,6 +18,7 @@ from trtbot.runner.cache import Cache
 from trtbot.runner.machine import Machine
 from trtbot.runner.processes.children import Supervisor
 from trtbot.runner.processes.graph_pool import GraphProcessPool
+from trtbot.runner.processes.graph_proxy import graph_ops
 from trtbot.runner.processes.isolation import child_environment, machine_memory
 
 if TYPE_CHECKING:
@@ -54,7 +55,8 @@ class RunContext:
         self.supervisor = Supervisor(
             child_environment(project.root), self._scratch, self.limits.memory or self._memory_budget
         )
-        self.helpers = GraphProcessPool(self.supervisor, max(1, self.parallel_jobs // 2), self.limits.timeout)
+        self.graph_pool = GraphProcessPool(self.supervisor, max(1, self.parallel_jobs // 2), self.limits.timeout)
+        self.graph = graph_ops(self.graph_pool)
         self.background = ThreadPoolExecutor(4 * _MOST_PARALLEL_JOBS)
 
     def __enter__(self) -> "RunContext":
@@ -91,7 +93,7 @@ class RunContext:
         """Start the children that a first job waits for. Their errors come up again when a job asks for them."""
         self.background.submit(self.machine, target)
         if self._cores > 2:  # a fully cached run needs no helper, so it must not take the parent's core or the probe's
-            self.helpers.warm_up("trtbot.graph.inspection.model_facts:inspect_model")
+            self.graph_pool.warm_up()
 
     def once(self, key: Hashable, work: Callable[[], _Value]) -> _Value:
         """Do a piece of work once in this run. Other threads that need it wait, and share its result or its error."""

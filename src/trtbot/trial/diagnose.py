@@ -55,7 +55,7 @@ def read_log(context: RunContext, log: Path, failure: FailureContext) -> Finding
 def graph_facts(context: RunContext, model: LoadedModel) -> GraphFacts | None:
     def describe() -> GraphFacts | None:
         try:
-            return context.helpers.call("trtbot.graph.inspection.describe:describe_graph", GraphFacts, path=model.path)
+            return context.graph.describe_graph(path=model.path)
         except GraphProcessError:
             return None  # the log alone still gives a diagnosis
 

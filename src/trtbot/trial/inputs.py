@@ -48,9 +48,7 @@ def reference_for(context: RunContext, model: LoadedModel, inputs: Inputs, measu
         reference = context.cache.fetch(key, Reference, folder)
         if reference is None:
             try:
-                reference = context.helpers.call(
-                    "trtbot.graph.reference.onnx_runtime:compute_reference",
-                    Reference,
+                reference = context.graph.compute_reference(
                     path=model.path,
                     facts=model.facts,
                     feeds=inputs.feeds,

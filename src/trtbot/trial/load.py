@@ -65,9 +65,7 @@ def _facts(context: RunContext, path: Path, digest: str) -> ModelFacts:
     if facts := context.cache.fetch(key, ModelFacts):
         return facts
     try:
-        facts = context.helpers.call(
-            "trtbot.graph.inspection.model_facts:inspect_model", ModelFacts, path=path.absolute(), limits=context.limits
-        )
+        facts = context.graph.inspect_model(path=path.absolute(), limits=context.limits)
     except GraphProcessError as error:
         if error.ending and error.ending.signal not in ("SIGSEGV", "SIGABRT", "SIGFPE"):
             raise

@@ -6,6 +6,7 @@ from tests.support.diagnosis import findings
 from trtbot.diagnosis.examples import failed_examples
 from trtbot.diagnosis.signatures.database import built_in_signatures, load_signatures
 from trtbot.errors import UsageError
+from trtbot.graph import ops
 
 OWN = "- id: %s\n  category: usage\n  match: find plugin\n  summary: Ask the platform team.\n"
 
@@ -55,4 +56,4 @@ def test_the_manuals_signature_passes_its_example(tmp_path):
     (tmp_path / "manual.yaml").write_text(manual.split("```yaml")[1].split("```")[0])
     signatures = load_signatures([tmp_path])
     assert signatures[-1].id == "voxel-plugin-missing"
-    assert failed_examples(signatures[-1], signatures) == []
+    assert failed_examples(signatures[-1], signatures, ops) == []

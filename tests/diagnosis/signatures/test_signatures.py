@@ -14,6 +14,7 @@ from trtbot.diagnosis.matching.wording import PLACEHOLDER
 from trtbot.diagnosis.operators import operator_names
 from trtbot.diagnosis.signatures.database import built_in_signatures, check_signature, shared_advice
 from trtbot.diagnosis.signatures.reference_page import render_catalogue
+from trtbot.graph import ops
 from trtbot.results import Category
 
 SIGNATURES = built_in_signatures()
@@ -25,9 +26,9 @@ each_signature = pytest.mark.parametrize("signature", SIGNATURES, ids=lambda sig
 @each_signature
 def test_wins_its_own_examples(signature):
     assert signature.examples
-    assert failed_examples(signature, SIGNATURES) == []
+    assert failed_examples(signature, SIGNATURES, ops) == []
     for example in signature.examples:
-        findings = run_example(example, SIGNATURES)
+        findings = run_example(example, SIGNATURES, ops)
         assert "(unknown " not in findings.model_dump_json(exclude={"diagnoses": {"__all__": {"evidence"}}})
         assert all(diagnosis.fixes for diagnosis in findings.diagnoses)
 

@@ -13,8 +13,8 @@ from typing import Any
 import requests
 from github import Auth, Github, GithubException
 
-from trtbot import __version__
 from trtbot.errors import RunnerError
+from trtbot.resources import VERSION
 
 TRIES = 4
 FIRST_PAUSE_SECONDS = 1.0
@@ -45,7 +45,7 @@ class Api:
         self._requester = Github(
             auth=Auth.Token(token) if token else None,
             base_url=base_url,
-            user_agent=f"trtbot/{__version__}",
+            user_agent=f"trtbot/{VERSION}",
             timeout=30,
             retry=0,
             seconds_between_requests=None,

@@ -1,4 +1,4 @@
-"""Reads the facts about a graph that diagnoses use. It imports onnx, so `check` runs it in a helper process."""
+"""Reads the facts about a graph that diagnoses use."""
 
 import ast
 import contextlib
@@ -8,7 +8,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import onnx
+import onnx.parser
 
+from trtbot.errors import UsageError
 from trtbot.graph.load import load_graph
 from trtbot.graph.walk import STANDARD_DOMAINS, all_graphs, all_nodes, declared_shape, infer_types, node_name
 from trtbot.model.graph_facts import GraphFacts, NodeFacts, TensorFacts
@@ -20,6 +22,14 @@ _STACK_FRAME = re.compile(r'File "([^"]+)", line (\d+)|^(\S+\.py)\((\d+)\):', re
 
 def describe_graph(path: Path) -> GraphFacts:
     return describe_model(load_graph(path))
+
+
+def describe_text(model_text: str) -> GraphFacts:
+    """Describe the model of a signature's example."""
+    try:
+        return describe_model(onnx.parser.parse_model(model_text))
+    except onnx.parser.ParseError as error:
+        raise UsageError(f"An example's model is not in ONNX's text syntax: {error}") from error
 
 
 def describe_model(model: onnx.ModelProto) -> GraphFacts:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, ConfigDict, Field
 
-from trtbot import __version__
+from trtbot.resources import VERSION
 from trtbot.results import Environment, Precision, Record, Report, Result, Stage
 
 RECORD_VERSION = 1
@@ -153,7 +153,7 @@ class Run(Record):
             version=RECORD_VERSION,
             id=f"{time:%Y%m%dT%H%M%S%f}-{secrets.token_hex(4)}",
             time=time,
-            trtbot=__version__,
+            trtbot=VERSION,
             commit=commit,
             entries=[entry for result in report.results if (entry := Entry.of(result))],
         )

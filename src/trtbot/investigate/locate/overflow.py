@@ -1,9 +1,12 @@
 """Tells, with no GPU, whether FP16's range changes a model's outputs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TypeVar
 
+from trtbot.config import ModelEntry
 from trtbot.investigate.locate.wording import overflow_diagnosis
+from trtbot.model.facts import ModelFacts
 from trtbot.model.inputs.feeds import Feed
 from trtbot.model.overflow import Overflow, Simulation
 from trtbot.model.problems import ModelProblem
@@ -15,6 +18,7 @@ from trtbot.trial.load import LoadedModel
 from trtbot.trial.run import Trial
 
 _Answer = TypeVar("_Answer")
+_Simulation = Callable[[Path, ModelFacts, ModelEntry, list[Feed], list[Path]], _Answer]
 
 
 def predict_overflow(context: RunContext, trial: Trial) -> Diagnosis | None:
@@ -39,7 +43,7 @@ def find_overflow(context: RunContext, trial: Trial, feeds: Sequence[Feed]) -> O
     def fetch_or_simulate() -> Simulation:
         simulation = context.cache.fetch(key, Simulation)
         if simulation is None and (
-            simulation := simulate(context, "simulate_overflow", Simulation, trial, model, feeds)
+            simulation := simulate(context, context.graph.simulate_overflow, trial, model, feeds)
         ):
             context.cache.store(key, simulation)
         return simulation or Simulation()
@@ -48,18 +52,13 @@ def find_overflow(context: RunContext, trial: Trial, feeds: Sequence[Feed]) -> O
 
 
 def simulate(
-    context: RunContext, function: str, answer: type[_Answer], trial: Trial, model: LoadedModel, feeds: Sequence[Feed]
+    context: RunContext, simulation: _Simulation[_Answer], trial: Trial, model: LoadedModel, feeds: Sequence[Feed]
 ) -> _Answer | None:
-    """Call a function of `simulation`. One that cannot run proves nothing, and so raises no alarm."""
+    """Run one of `context.graph`'s simulations. One that cannot run proves nothing, and so raises no alarm."""
+    entry = trial.job.entry
+    settings = ModelEntry(path=entry.path, keep_fp32=entry.keep_fp32, tolerance=entry.tolerance)
+    libraries = context.project.trusted_paths(context.project.config.onnxruntime_libraries)
     try:
-        return context.helpers.call(
-            f"trtbot.graph.reference.simulation:{function}",
-            answer,
-            path=model.path,
-            facts=model.facts,
-            entry=trial.job.entry.model_dump(mode="json", include={"path", "keep_fp32", "tolerance"}),
-            feeds=feeds,
-            libraries=context.project.trusted_paths(context.project.config.onnxruntime_libraries),
-        )
+        return simulation(model.path, model.facts, settings, list(feeds), libraries)
     except (GraphProcessError, ModelProblem):
         return None

@@ -82,7 +82,7 @@ def _kind(limit: SearchLimit, piece: Trial, nodes: Sequence[OutlineNode]) -> wor
         return wording.WRONG_OPERATOR
     if precision != "fp16" or piece.model is None or piece.inputs is None:
         return wording.ROUNDING
-    is_rounding = simulate(limit.context, "rounding_explains", bool, piece, piece.model, piece.inputs.feeds)
+    is_rounding = simulate(limit.context, limit.context.graph.rounding_explains, piece, piece.model, piece.inputs.feeds)
     return wording.WRONG_KERNEL if is_rounding is False else wording.ROUNDING
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from trtbot.investigate.search_limit import SearchLimit
 from trtbot.model.inputs.feeds import Feed
-from trtbot.model.outline import Outline
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.job import Job
 from trtbot.trial.run import Trial, unfinished_result
@@ -27,9 +26,7 @@ class Pieces:
         self._trials: dict[tuple[frozenset[int], frozenset[str]], Trial] = {}
         self.outline = limit.context.once(
             ("outline", self._model.digest),
-            lambda: limit.context.helpers.call(
-                "trtbot.graph.cut.connections:outline_file", Outline, path=self._model.path
-            ),
+            lambda: limit.context.graph.outline_file(path=self._model.path),
         )
 
     def trial(self, kept: Collection[int], watched: Collection[str] = ()) -> Trial:
@@ -52,14 +49,12 @@ class Pieces:
     def _job(self, kept: list[int], watched: list[str]) -> Job:
         context = self._limit.context
         path = context.new_folder() / PIECE_NAME
-        samples = context.helpers.call(
-            "trtbot.graph.cut.piece:write_piece",
-            list[Path],
+        samples = context.graph.write_piece(
             source=self._model.path,
             destination=path,
             kept=kept,
             watched=watched,
-            feeds=self._feeds,
+            feeds=list(self._feeds),
             libraries=context.project.trusted_paths(context.project.config.onnxruntime_libraries),
             needs_values=self._whole.result.stage != "parse",
         )

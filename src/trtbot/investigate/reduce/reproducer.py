@@ -59,8 +59,7 @@ def write_reproducer(context: RunContext, trial: Trial, destination: Path) -> Re
         raise ValueError("a model that did not load is no reproducer")
     destination.parent.mkdir(parents=True, exist_ok=True)
     if trial.model.facts.external_weights:
-        function = "trtbot.graph.cut.extract:copy_model"
-        context.helpers.call(function, type(None), source=trial.model.path, destination=destination.absolute())
+        context.graph.copy_model(source=trial.model.path, destination=destination.absolute())
     else:
         _copy(trial.model.path, destination)
     # The parser sees neither shapes nor values.

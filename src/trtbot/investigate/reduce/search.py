@@ -84,8 +84,7 @@ def _unnested(limit: SearchLimit, trial: Trial) -> Iterator[Trial]:
         return
     paths: list[Path] = []
     with contextlib.suppress(GraphProcessError):
-        function = "trtbot.graph.cut.unnest:unnest_file"
-        paths = context.helpers.call(function, list[Path], source=trial.model.path, folder=context.new_folder())
+        paths = context.graph.unnest_file(source=trial.model.path, folder=context.new_folder())
     for path in paths:
         yield limit.run(_with_shapes(trial, job_for_piece(trial.job, path)))
 
@@ -99,8 +98,7 @@ def _hollowed(limit: SearchLimit, trial: Trial) -> Trial:
     def fails(kept: Sequence[int]) -> bool:
         nonlocal smallest
         path = context.new_folder() / PIECE_NAME
-        function = "trtbot.graph.cut.empty_bodies:empty_bodies_in_file"
-        context.helpers.call(function, type(None), source=model.path, destination=path, kept=kept)
+        context.graph.empty_bodies_in_file(source=model.path, destination=path, kept=list(kept))
         candidate = limit.run(_with_shapes(trial, job_for_piece(trial.job, path)))
         is_alike = fails_alike(trial, candidate)
         smallest = candidate if is_alike else smallest

@@ -13,9 +13,7 @@ def stripped(context: RunContext, trial: Trial) -> Trial | None:
         return None
     folder, entry = context.new_folder(), trial.job.entry
     samples = own_samples(trial)
-    names = context.helpers.call(
-        "trtbot.graph.cut.strip:strip_file", dict[str, str], source=trial.model.path, samples=samples, folder=folder
-    )
+    names = context.graph.strip_file(source=trial.model.path, samples=samples, folder=folder)
     job = with_settings(
         job_for_piece(trial.job, folder / trial.model.path.name, samples),
         dims={names[name]: sizes for name, sizes in entry.dims.items() if name in names},

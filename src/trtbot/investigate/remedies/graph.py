@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
 
 from trtbot.errors import RunnerError, UsageError
 from trtbot.investigate.blockers import blamed_operators
@@ -60,9 +59,7 @@ def _rewrite(
 ) -> tuple[Path, Rewritten | None]:
     def call() -> tuple[Path, Rewritten | None]:
         path = context.new_folder() / FIXED_NAME
-        outcome = context.helpers.call(
-            "trtbot.graph.rewrites.registry:rewrite_file",
-            cast("type[Rewritten | None]", Rewritten | None),
+        outcome = context.graph.rewrite_file(
             source=model.path,
             destination=path,
             rewrite=rewrite,

@@ -1,29 +1,26 @@
-"""Runs trtbot's own functions in child processes, so that the parent holds no weights and survives native crashes."""
+"""The child processes that open graphs, so that the parent holds no weights and survives native crashes."""
 
 import contextlib
 import math
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
-import trtbot
 from trtbot.errors import RunnerError, UsageError
 from trtbot.model.problems import ModelProblem
+from trtbot.resources import PACKAGE_FOLDER
 from trtbot.results import Diagnosis
 from trtbot.runner.processes.children import Child, Exit, Supervisor, log_tail
 
-_Result = TypeVar("_Result")
 _SHORTEST_CALL = 15  # seconds; past a deadline, what was found must still be written down
 # The package's folder goes last on the path, and the working directory nowhere.
 _BOOTSTRAP = (
     "import sys; sys.path = [entry for entry in sys.path if entry] + [sys.argv[1]]; "
-    "from trtbot.runner.processes.graph_main import serve; serve()"
+    "from trtbot.graph.__main__ import main; main()"
 )
 
 
@@ -37,7 +34,7 @@ class GraphProcessError(RunnerError):
 
 
 class GraphProcessPool:
-    """Helpers start on demand and serve many calls, since importing onnx costs more than most calls do."""
+    """Processes start on demand and serve many calls, since importing onnx costs more than most calls do."""
 
     def __init__(self, supervisor: Supervisor, size: int, timeout: float) -> None:
         self._supervisor = supervisor
@@ -46,18 +43,18 @@ class GraphProcessPool:
         self._slots = threading.Semaphore(size)
         self._idle: list[Child] = []
 
-    def call(self, function: str, result_type: type[_Result], /, **arguments: Any) -> _Result:
-        """Call `"module:function"`. Arguments and result travel as JSON and are rebuilt from their annotations."""
+    def call(self, function: str, arguments: Mapping[str, Any]) -> Any:
+        """Send one call, and return its result as JSON data. `graph_ops` puts the types on both."""
         with self._slots:
-            helper = self._take()
-            helper.send({"function": function, "arguments": to_jsonable_python(arguments)})
-            reply = helper.receive(
+            child = self._take()
+            child.send({"function": function, "arguments": to_jsonable_python(arguments)})
+            reply = child.receive(
                 min(time.monotonic() + self._timeout, max(self._deadline, time.monotonic() + _SHORTEST_CALL))
             )
             if reply is None:
-                ending = helper.finish()
-                raise GraphProcessError(f"its process {ending.describe()}", log_tail(helper.log), ending)
-            self._idle.append(helper)
+                ending = child.finish()
+                raise GraphProcessError(f"its process {ending.describe()}", log_tail(child.log), ending)
+            self._idle.append(child)
         if "problem" in reply:
             raise ModelProblem(Diagnosis.model_validate(reply["problem"]))
         if "usage_error" in reply:
@@ -66,13 +63,11 @@ class GraphProcessPool:
             raise OSError(*reply["os_error"])
         if "error" in reply:
             raise GraphProcessError(reply["error"], reply["traceback"])
-        return TypeAdapter(result_type).validate_python(reply["result"])
+        return reply["result"]
 
-    def warm_up(self, function: str) -> None:
-        """Have a helper do the imports of `"module:function"`, without waiting for it."""
-        helper = self._take()
-        helper.send({"function": function})
-        self._idle.append(helper)
+    def warm_up(self) -> None:
+        """Have a process do its imports, without waiting for it."""
+        self._idle.append(self._take())
 
     @contextlib.contextmanager
     def until(self, deadline: float) -> Iterator[None]:
@@ -87,4 +82,4 @@ class GraphProcessPool:
         try:
             return self._idle.pop()
         except IndexError:
-            return self._supervisor.start([sys.executable, "-c", _BOOTSTRAP, str(Path(trtbot.__file__).parent.parent)])
+            return self._supervisor.start([sys.executable, "-c", _BOOTSTRAP, str(PACKAGE_FOLDER.parent)])

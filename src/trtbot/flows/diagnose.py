@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
+from trtbot.config.project import Project
 from trtbot.diagnosis.context import FailureContext
 from trtbot.diagnosis.diagnose import diagnose
 from trtbot.diagnosis.signatures.schema import Signature
@@ -12,18 +13,21 @@ from trtbot.model.problems import ModelProblem
 from trtbot.results import Findings
 
 
-def diagnose_saved_log(log: BinaryIO, model: Path | None, signatures: Sequence[Signature]) -> Findings:
+def diagnose_saved_log(
+    project: Project, log: BinaryIO, model: Path | None, signatures: Sequence[Signature]
+) -> Findings:
     if model is None:
         return diagnose(log, FailureContext(), signatures)
     if not model.is_file():
         raise UsageError(f"There is no model file at {model}.")
-    from trtbot.graph.inspection.describe import describe_graph
+    from trtbot.runner.processes.graph_proxy import graph_process
 
     try:
-        graph = describe_graph(model)
+        with graph_process(project) as graph:
+            facts = graph.describe_graph(model.absolute())
     except ModelProblem as problem:
         # A file that is not a model is the cause, and says more than the parser's "failed to parse".
         findings = diagnose(log, FailureContext(), signatures)
         others = [found for found in findings.diagnoses if found.category not in ("unknown", "invalid-model")]
         return Findings(diagnoses=[problem.diagnosis, *others], notes=findings.notes)
-    return diagnose(log, FailureContext(graph=graph), signatures)
+    return diagnose(log, FailureContext(graph=facts), signatures)

@@ -1,0 +1,25 @@
+"""The functions behind `GraphOps`. Every graph process imports them all, so a slow import waits for its call."""
+
+from pathlib import Path
+
+from trtbot.graph.canary import write_canary as write_canary
+from trtbot.graph.cut.connections import outline_file as outline_file
+from trtbot.graph.cut.empty_bodies import empty_bodies_in_file as empty_bodies_in_file
+from trtbot.graph.cut.extract import copy_model as copy_model
+from trtbot.graph.cut.piece import write_piece as write_piece
+from trtbot.graph.cut.strip import strip_file as strip_file
+from trtbot.graph.cut.unnest import unnest_file as unnest_file
+from trtbot.graph.inspection.describe import describe_graph as describe_graph
+from trtbot.graph.inspection.describe import describe_text as describe_text
+from trtbot.graph.inspection.model_facts import inspect_model as inspect_model
+from trtbot.graph.precision.convert import convert_model as convert_model
+from trtbot.graph.reference.onnx_runtime import compute_reference as compute_reference
+from trtbot.graph.reference.simulation import rounding_explains as rounding_explains
+from trtbot.graph.reference.simulation import simulate_overflow as simulate_overflow
+from trtbot.model.rewritten import Rewritten
+
+
+def rewrite_file(source: Path, destination: Path, rewrite: str, suspects: list[str]) -> Rewritten | None:
+    from trtbot.graph.rewrites import registry  # onnx-ir takes longer to import than all the rest
+
+    return registry.rewrite_file(source, destination, rewrite, suspects)

@@ -1,0 +1,74 @@
+"""Every call that the parent makes to the process that opens graphs. Arguments and results are plain data.
+
+To add one, declare it here and import its function in `graph/ops.py`. mypy then checks both sides.
+"""
+
+from pathlib import Path
+from typing import Literal, Protocol
+
+from trtbot.config import Limits, ModelEntry
+from trtbot.model.conversion import Conversion
+from trtbot.model.facts import ModelFacts
+from trtbot.model.graph_facts import GraphFacts
+from trtbot.model.inputs.feeds import Feed
+from trtbot.model.outline import Outline
+from trtbot.model.overflow import Simulation
+from trtbot.model.reference import Reference
+from trtbot.model.rewritten import Rewritten
+
+
+class GraphOps(Protocol):
+    # Reading facts
+
+    def inspect_model(self, path: Path, limits: Limits) -> ModelFacts: ...
+
+    def describe_graph(self, path: Path) -> GraphFacts: ...
+
+    def describe_text(self, model_text: str) -> GraphFacts: ...
+
+    def outline_file(self, path: Path) -> Outline: ...
+
+    # Running ONNX Runtime
+
+    def compute_reference(
+        self, path: Path, facts: ModelFacts, feeds: list[Feed], folder: Path, libraries: list[Path], measure_noise: bool
+    ) -> Reference: ...
+
+    def simulate_overflow(
+        self, path: Path, facts: ModelFacts, entry: ModelEntry, feeds: list[Feed], libraries: list[Path]
+    ) -> Simulation: ...
+
+    def rounding_explains(
+        self, path: Path, facts: ModelFacts, entry: ModelEntry, feeds: list[Feed], libraries: list[Path]
+    ) -> bool: ...
+
+    # Writing a changed model
+
+    def convert_model(
+        self, source: Path, destination: Path, precision: Literal["fp32", "fp16", "bf16"], keep_fp32: list[str]
+    ) -> Conversion: ...
+
+    def rewrite_file(self, source: Path, destination: Path, rewrite: str, suspects: list[str]) -> Rewritten | None: ...
+
+    def copy_model(self, source: Path, destination: Path) -> None: ...
+
+    def write_canary(self, path: Path) -> None: ...
+
+    # Cutting a model down
+
+    def write_piece(
+        self,
+        source: Path,
+        destination: Path,
+        kept: list[int],
+        watched: list[str],
+        feeds: list[Feed],
+        libraries: list[Path],
+        needs_values: bool,
+    ) -> list[Path]: ...
+
+    def unnest_file(self, source: Path, folder: Path) -> list[Path]: ...
+
+    def empty_bodies_in_file(self, source: Path, destination: Path, kept: list[int]) -> None: ...
+
+    def strip_file(self, source: Path, samples: list[Path], folder: Path) -> dict[str, str]: ...
