@@ -1,4 +1,4 @@
-"""Writes what is derived from the data models: the JSON Schemas, and the key tables in docs/configuration.md."""
+"""Writes what is derived from the data models: the JSON Schemas, the config's key tables and the catalogue."""
 
 import json
 import re
@@ -8,6 +8,8 @@ from trtbot.config import BuilderSettings, Config, InputSettings, Limits, ModelE
 from trtbot.config.github import GitHubSettings
 from trtbot.config.history import HistorySettings
 from trtbot.config.values import Section, format_size
+from trtbot.diagnosis.signatures.database import built_in_signatures
+from trtbot.diagnosis.signatures.reference_page import render_catalogue
 from trtbot.results import Report
 
 ROOT = Path(__file__).parent.parent
@@ -51,7 +53,8 @@ def generated_files():
         text = before + marker + key_table(section) + "\n" + re.sub(r"\A(\|.*\n)*", "", after)
     schemas = {"trtbot.schema.json": Config.model_json_schema(), "report.schema.json": Report.model_json_schema()}
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return {page: text} | {
+    catalogue = {ROOT / "docs" / "signature-catalogue.md": render_catalogue(built_in_signatures())}
+    return {page: text, **catalogue} | {
         ROOT / "schemas" / name: json.dumps(dialect | schema, indent=2) + "\n" for name, schema in schemas.items()
     }
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import BinaryIO
 
+from trtbot.catalogue.wording import fill_text
 from trtbot.diagnosis.context import FailureContext
 from trtbot.diagnosis.log import ending
 from trtbot.diagnosis.matching.explain import explain, placeholder_values
 from trtbot.diagnosis.matching.matcher import Hit, find_hits
 from trtbot.diagnosis.matching.ranking import best_hits, group_hits, rank_causes
-from trtbot.diagnosis.matching.wording import fill_text
 from trtbot.diagnosis.signatures.schema import Signature
 from trtbot.diagnosis.situation import Situation, read_situation
 from trtbot.diagnosis.unknown import unknown_failure

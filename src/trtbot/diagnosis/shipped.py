@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-import yaml
+from trtbot.catalogue.entries import read_data
 
 FOLDER = Path(__file__).parent
 
 
 def read_shipped(name: str | Path) -> Any:
-    # The C loader is ten times as fast, and every command that diagnoses pays for this.
-    return yaml.load((FOLDER / name).read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return read_data(FOLDER / name)

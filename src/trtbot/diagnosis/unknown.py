@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import yaml
 
+from trtbot.catalogue import diagnosis_for
+from trtbot.catalogue.wording import shorten
 from trtbot.diagnosis.log.records import Message
-from trtbot.diagnosis.log.source import shorten
 from trtbot.diagnosis.matching.explain import LONGEST_EVIDENCE
 from trtbot.diagnosis.situation import Situation
-from trtbot.results import Diagnosis, Fix
+from trtbot.results import Diagnosis
 
 # Lines that say that something failed, and not what.
 _BOILERPLATE = re.compile(
@@ -25,19 +26,13 @@ def unknown_failure(errors: Sequence[Message], situation: Situation) -> Diagnosi
     evidence = [shorten(message.text, LONGEST_EVIDENCE) for message in telling[:3] or situation.log.messages[-3:]]
     rejected = [situation.graph.rejected(error.node) for error in errors if error.node]
     nodes = rejected or [node for error in telling[:3] for node in situation.graph.mentioned_in(error.text)]
-    return Diagnosis(
-        signature="unknown",
-        category="unknown",
-        confidence="low",
-        summary=f"Unrecognised error: {shorten(telling[0].text, 300)}"
-        if telling
-        else "It failed without an error message.",
-        explanation="No signature fits this failure, so trtbot does not guess at its cause.",
-        nodes=list(dict.fromkeys(node.name for node in nodes if node.name)),
-        evidence=evidence,
-        fixes=[Fix(summary="Once you know the cause, fill in the signature template, so that it is named next time.")],
-        template=_template(evidence[0]) if telling else None,
+    found = (
+        diagnosis_for("unknown", error=shorten(telling[0].text, 300)) if telling else diagnosis_for("unknown/silent")
     )
+    found.nodes = list(dict.fromkeys(node.name for node in nodes if node.name))
+    found.evidence = evidence
+    found.template = _template(evidence[0]) if telling else None
+    return found
 
 
 def _template(error: str) -> str:

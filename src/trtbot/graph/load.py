@@ -6,9 +6,10 @@ from typing import Any
 import onnx
 from google.protobuf.message import DecodeError
 
+from trtbot.catalogue import diagnosis_for
 from trtbot.graph.walk import all_graphs, all_nodes, all_tensors, tensor_bytes
 from trtbot.model.files import PROTOBUF_LIMIT, check_file_type
-from trtbot.model.problems import problem
+from trtbot.model.problems import ModelProblem
 
 _LARGEST_SINGLE_FILE = 2**30
 
@@ -17,29 +18,13 @@ def load_graph(path: Path) -> onnx.ModelProto:
     """Load a model without its external weights."""
     check_file_type(path)
     if path.stat().st_size > PROTOBUF_LIMIT:
-        raise problem(
-            "model-over-protobuf-limit",
-            "size-limit",
-            "The file is over 2 GiB, which is more than one ONNX file can hold.",
-            "Save the weights as external data: `onnx.save(model, path, save_as_external_data=True)`.",
-        )
+        raise ModelProblem("model-over-protobuf-limit")
     try:
         model = onnx.load_model_from_string(path.read_bytes())
     except DecodeError as error:
-        raise problem(
-            "model-corrupt",
-            "invalid-model",
-            "The file is not a whole ONNX model: it is truncated, corrupt or in another format.",
-            "Export or download it again, and compare its size with the original's.",
-            [str(error)],
-        ) from error
+        raise ModelProblem(diagnosis_for("model-corrupt").model_copy(update={"evidence": [str(error)]})) from error
     if not model.graph.output:
-        raise problem(
-            "model-has-no-outputs",
-            "invalid-model",
-            "The file holds no graph with an output: it is truncated, or is not an ONNX model.",
-            "Export it again, with at least one output.",
-        )
+        raise ModelProblem("model-has-no-outputs")
     _decode_names(model)
     return model
 
@@ -69,8 +54,7 @@ def save_model(model: onnx.ModelProto, path: Path) -> None:
 def _decode_names(model: onnx.ModelProto) -> None:
     """Turn names in a legacy encoding into text. Protobuf hands them over as bytes, and will not take them back."""
     if names := [_text(port.name) for port in (*model.graph.input, *model.graph.output) if _is_bytes(port.name)]:
-        summary = f"The name of the input or output '{names[0]}' is not UTF-8 text, which ONNX requires."
-        raise problem("model-name-not-utf8", "invalid-model", summary, "Rename it in plain letters, and export again.")
+        raise ModelProblem("model-name-not-utf8", name=names[0])
     for graph in all_graphs(model):
         parts: list[Any] = [*graph.node, *graph.initializer, *graph.input, *graph.output, *graph.value_info]
         for part in parts:

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
+from trtbot.catalogue import diagnosis_for
 from trtbot.errors import UsageError
 from trtbot.results import Category, Diagnosis, Fix
 
 
 class ModelProblem(UsageError):  # noqa: N818 - in `check` it is a result rather than an error
-    def __init__(self, diagnosis: Diagnosis) -> None:
+    """Raised with an id of the catalogue and its values, or with a finished diagnosis."""
+
+    def __init__(self, cause: str | Diagnosis, /, **values: object) -> None:
+        diagnosis = diagnosis_for(cause, **values) if isinstance(cause, str) else cause
         super().__init__(" ".join([diagnosis.summary, *(fix.summary for fix in diagnosis.fixes)]))
         self.diagnosis = diagnosis
 

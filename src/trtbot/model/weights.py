@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 from trtbot.model.files import refuse_pointer
-from trtbot.model.problems import problem
+from trtbot.model.problems import ModelProblem
 
 
 def is_inside(path: Path, boundary: Path) -> bool:
@@ -17,12 +17,7 @@ def is_inside(path: Path, boundary: Path) -> bool:
 
 def require_inside(path: Path, boundary: Path, label: str) -> None:
     if not is_inside(path, boundary):
-        raise problem(
-            "path-outside-checkout",
-            "invalid-model",
-            f"{label} resolves outside the checkout, so trtbot will not read it.",
-            "Put the file itself in the repository, or link to a file that is inside it.",
-        )
+        raise ModelProblem("path-outside-checkout", file=label)
 
 
 def check_weights(model: Path, needed_bytes: Mapping[str, int], boundary: Path) -> None:
@@ -30,23 +25,12 @@ def check_weights(model: Path, needed_bytes: Mapping[str, int], boundary: Path) 
         path, label = model.parent / location, f"The external weights file '{location}'"
         require_inside(path, boundary, label)
         if PurePosixPath(location).is_absolute() or ".." in PurePosixPath(location).parts:
-            raise problem(
-                "weights-outside-model-folder",
-                "invalid-model",
-                f"{label} is named by an absolute path or with '..', which TensorRT and ONNX Runtime both refuse.",
-                "Save the model again with its weights beside it: `onnx.save(..., location='model.data')`.",
-            )
+            raise ModelProblem("weights-outside-model-folder", file=label)
         if not path.exists():
-            raise problem(
-                "weights-missing",
-                "invalid-model",
-                f"{label} is missing.",
-                "Put it beside the model under that exact name. Check that .gitignore did not keep it out.",
-            )
+            raise ModelProblem("weights-missing", file=label)
         refuse_pointer(path, label)
         if path.stat().st_size < needed:
-            summary = f"{label} is truncated: it has {path.stat().st_size:,} bytes and the model needs {needed:,}."
-            raise problem("weights-truncated", "invalid-model", summary, "Export or download it again.")
+            raise ModelProblem("weights-truncated", file=label, size=f"{path.stat().st_size:,}", needed=f"{needed:,}")
 
 
 def openable(model: Path, locations: Iterable[str], folder: Path) -> Path:

@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import io
+import lzma
 
 import pytest
 from hypothesis import given, settings
@@ -164,13 +166,23 @@ def test_an_endless_line_keeps_its_two_ends():
 
 
 @pytest.mark.parametrize("filler", [b"\0\0", b"a\n"])
-def test_a_gzip_bomb_is_refused(filler):
+def test_a_gzip_bomb_is_refused(filler, monkeypatch):
+    monkeypatch.setattr(source, "_LARGEST_UNPACKED", 2**22)
+    monkeypatch.setattr(source, "_MOST_UNPACKED_LINES", 100_000)
     with pytest.raises(UsageError, match="unpacks to more than"):
         messages(gzip.compress(filler * 2**22) * 1000)
 
 
-def test_a_cut_gzip_file_gives_what_it_holds_and_a_damaged_one_an_error():
-    packed = gzip.compress(REFUSED_NODE.encode())
-    assert signature_ids(packed[:-6]) == ["custom-operator"]
-    with pytest.raises(UsageError, match="damaged gzip"):
-        messages(packed[:10] + b"\xff" * 50)
+@pytest.mark.parametrize("pack", [gzip.compress, lzma.compress, bz2.compress])
+def test_a_whole_archive_is_read_and_a_cut_or_damaged_one_gets_an_error(pack):
+    packed = pack(REFUSED_NODE.encode())
+    assert signature_ids(packed) == ["custom-operator"]
+    for broken in (packed[:-6], packed[:10] + b"\xff" * 50):
+        with pytest.raises(UsageError, match="damaged or cut-off archive"):
+            messages(broken)
+
+
+def test_the_content_decides_and_not_the_name(tmp_path):
+    (tmp_path / "build.log.gz").write_text("[E] one")
+    with (tmp_path / "build.log.gz").open("rb") as log:
+        assert [message.text for message in read_messages(log)] == ["one"]

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from typing import cast
 
-from trtbot.diagnosis.log.source import shorten
-from trtbot.diagnosis.matching import wording
+from trtbot.catalogue import wording
+from trtbot.catalogue.wording import shorten
 from trtbot.diagnosis.matching.conditions import check_nodes, check_placeholders, check_situation, in_range
 from trtbot.diagnosis.matching.ranking import RankedHit
 from trtbot.diagnosis.operators import first_release
@@ -135,13 +135,7 @@ def _fix(advice: Advice, cause: RankedHit, situation: Situation, values: wording
         return next(
             filter(None, (_fix(shared, cause, situation, values) for shared in shared_advice()[advice.use])), None
         )
-    if not all(wording.is_complete(text or "", values) for text in (advice.summary, advice.command, advice.config)):
-        return None
-    return Fix(
-        summary=wording.fill_text(advice.summary or "", values),
-        command=advice.command and wording.fill_command(advice.command, values),
-        config=advice.config and wording.fill_config(advice.config, values),
-    )
+    return wording.fill_fix(Fix(summary=advice.summary or "", command=advice.command, config=advice.config), values)
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:

@@ -6,7 +6,8 @@ from typing import get_args
 
 from pydantic import BaseModel
 
-from trtbot.diagnosis.matching.wording import PLACEHOLDER
+from trtbot.catalogue.entries import Entry, raised_entries
+from trtbot.catalogue.wording import PLACEHOLDER
 from trtbot.diagnosis.signatures.schema import Advice, Conditions, Example, NodeConditions, Signature
 from trtbot.results import Category
 
@@ -34,10 +35,20 @@ def render_catalogue(signatures: Sequence[Signature]) -> str:
         if members := [signature for signature in signatures if signature.category == category]:
             lines += ["", f"## {category}", "", "| Signature | Says | Confidence | Basis |", "|---|---|---|---|"]
             lines += map(_row, members)
+    lines += [
+        "",
+        "## Found without a log",
+        "",
+        "trtbot raises these itself, from the model, the config and the outputs.",
+    ]
+    lines += ["", "| Id | Says | Category |", "|---|---|---|"]
+    lines += (
+        f"| `{id}` | {_cell(plain_summary(entry))} | {entry.category} |" for id, entry in raised_entries().items()
+    )
     return "\n".join([*lines, "", "## Format", *_format_reference(), ""])
 
 
-def plain_summary(signature: Signature) -> str:
+def plain_summary(signature: Signature | Entry) -> str:
     """Return the summary as it reads when nothing was captured."""
     return PLACEHOLDER.sub(lambda match: match[1].upper() if match[2] is None else match[2], signature.summary).strip()
 

@@ -13,7 +13,7 @@ from trtbot.graph import walk
 from trtbot.graph.inspection.input_hints import InputHints
 from trtbot.graph.load import load_graph
 from trtbot.model.facts import Input, ModelFacts, Output, Ranking
-from trtbot.model.problems import over_limit
+from trtbot.model.problems import ModelProblem
 
 _FLOAT_TYPES = (TensorProto.FLOAT, TensorProto.FLOAT16, TensorProto.BFLOAT16)
 _KEEPS_ORDER = {"Cast", "Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze"}
@@ -23,9 +23,9 @@ def inspect_model(path: Path, limits: Limits) -> ModelFacts:
     model = load_graph(path)
     nodes = list(walk.all_nodes(model))
     if len(nodes) > limits.nodes:
-        raise over_limit(f"The model has {len(nodes):,} nodes, and the limit is {limits.nodes:,}.", "nodes")
+        raise ModelProblem("limit-nodes", count=f"{len(nodes):,}", limit=f"{limits.nodes:,}")
     if (depth := _nesting(model.graph.node)) > limits.nesting:
-        raise over_limit(f"Its subgraphs are nested {depth} deep, and the limit is {limits.nesting}.", "nesting")
+        raise ModelProblem("limit-nesting", depth=depth, limit=limits.nesting)
     types = walk.infer_types(model)
     stored = walk.constants(model)
     computed = {name: value for name, value in types.items() if name not in stored}
@@ -72,10 +72,12 @@ def _check_declared_sizes(types: Mapping[str, TypeProto], limit: int) -> None:
         shape = walk.declared_shape(value_type) or []
         size = walk.tensor_bytes(value_type.tensor_type.elem_type, (n for n in shape if isinstance(n, int)))
         if size > limit:
-            raise over_limit(
-                f"The tensor '{name}' has shape {shape}, which takes {size / 2**30:,.1f} GiB; "
-                f"the limit is {limit / 2**30:,.1f} GiB.",
-                "tensor_size",
+            raise ModelProblem(
+                "limit-tensor-size",
+                name=name,
+                shape=str(shape),
+                size=f"{size / 2**30:,.1f}",
+                limit=f"{limit / 2**30:,.1f}",
             )
 
 

@@ -12,7 +12,7 @@ from trtbot.graph import walk
 from trtbot.graph.load import load_model, save_model
 from trtbot.graph.precision.lowering import Lowering
 from trtbot.model.conversion import Conversion
-from trtbot.model.problems import problem
+from trtbot.model.problems import ModelProblem
 
 _HALF_TYPES = (TensorProto.FLOAT16, TensorProto.BFLOAT16)
 _TYPE_ATTRIBUTES = ("to", "dtype", "output_dtype")
@@ -32,8 +32,7 @@ def _refuse_invalid(path: Path) -> None:
     try:
         onnx.checker.check_model(path)
     except onnx.checker.ValidationError as error:
-        summary = f"The model is not valid ONNX, so it cannot be converted: {str(error).splitlines()[0].rstrip('.')}."
-        raise problem("model-malformed", "invalid-model", summary, "Mend that, or export it again.") from error
+        raise ModelProblem("model-malformed/conversion", reason=str(error).splitlines()[0].rstrip(".")) from error
 
 
 def _convert(

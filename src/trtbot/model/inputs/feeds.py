@@ -12,8 +12,8 @@ import numpy as np
 
 from trtbot.config import InputSettings, ModelEntry
 from trtbot.model.facts import Input
-from trtbot.model.inputs.samples import Array, Sample, bad_sample
-from trtbot.model.problems import over_limit, problem
+from trtbot.model.inputs.samples import Array, Sample
+from trtbot.model.problems import ModelProblem
 from trtbot.model.shapes.plan import Shape, ShapePlan
 from trtbot.results import Record
 
@@ -54,8 +54,9 @@ def check_input_sizes(inputs: Sequence[Input], plan: ShapePlan, limit: int) -> N
     for port in inputs:
         shape = plan.at("max")[port.name]
         if math.prod(shape) * (np.dtype(port.dtype).itemsize if port.is_plain else 1) > limit:
-            summary = f"At its max shape {list(shape)}, the input '{port.name}' takes over {limit / 2**30:,.1f} GiB."
-            raise over_limit(summary, "tensor_size")
+            raise ModelProblem(
+                "limit-tensor-size/input", name=port.name, shape=str(list(shape)), limit=f"{limit / 2**30:,.1f}"
+            )
 
 
 def _shapes_with(sample: Sample, inputs: Sequence[Input], plan: ShapePlan) -> dict[str, Shape]:
@@ -65,10 +66,13 @@ def _shapes_with(sample: Sample, inputs: Sequence[Input], plan: ShapePlan) -> di
         if port.name in sample.arrays:
             shape, (low, _, high) = sample.arrays[port.name].shape, plan.shapes[port.name]
             if len(shape) != len(low) or not all(a <= n <= b for a, n, b in zip(low, shape, high, strict=True)):
-                raise bad_sample(
-                    f"In the sample '{sample.label}', '{port.name}' has shape {list(shape)}, "
-                    f"which is outside the profile of {list(low)} to {list(high)}.",
-                    "Widen `dims` in trtbot.yml, or leave that sample out.",
+                raise ModelProblem(
+                    "sample-unusable/outside-profile",
+                    sample=sample.label,
+                    name=port.name,
+                    shape=str(list(shape)),
+                    low=str(list(low)),
+                    high=str(list(high)),
                 )
             sizes |= {name: size for name, size in zip(port.shape or (), shape, strict=False) if isinstance(name, str)}
     shapes = plan.at("opt")
@@ -93,8 +97,7 @@ def _generate(port: Input, settings: InputSettings, shapes: Mapping[str, Shape],
     shape, dtype, name = shapes[port.name], np.dtype(port.dtype), port.name.lower()
     if settings.value is not None:
         if len(settings.value) not in (1, math.prod(shape)):
-            summary = f"The config gives '{port.name}' {len(settings.value)} values, but its shape is {list(shape)}."
-            raise problem("config-value-count", "usage", summary, "Give one value, or one for each element.")
+            raise ModelProblem("config-value-count", name=port.name, count=len(settings.value), shape=str(list(shape)))
         return np.resize(np.array(settings.value).astype(dtype), shape)
     if settings.range:
         return _uniform(settings.range, shape, dtype, random)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from trtbot.errors import did_you_mean
 from trtbot.model.facts import Input
 from trtbot.model.files import refuse_pointer
-from trtbot.model.problems import ModelProblem, over_limit, problem
+from trtbot.model.problems import ModelProblem, problem
 from trtbot.model.shapes.plan import shape_fits
 from trtbot.model.weights import require_inside
 
@@ -52,15 +52,15 @@ def bad_sample(summary: str, fix: str = _HOW_TO_SAVE) -> ModelProblem:
 def _read(path: Path, input_names: Sequence[str], size_limit: int) -> list[dict[str, Array]]:
     try:
         if _unpacked_size(path) > size_limit:
-            raise over_limit(f"The sample '{path.name}' unpacks to more than {size_limit:,} bytes.", "tensor_size")
+            raise ModelProblem("limit-tensor-size/sample", sample=path.name, limit=f"{size_limit:,}")
         found = _read_polygraphy(path) if path.suffix.lower() == ".json" else [_read_numpy(path, input_names)]
     except ModelProblem:
         raise
     except Exception as error:  # NumPy lets out the errors of zlib, zipfile and Python's own tokenizer
-        cause = "it holds pickled objects, or is not a NumPy file" if "pickle" in str(error) else str(error).rstrip(".")
-        raise bad_sample(f"The sample '{path.name}' cannot be read: {cause}.") from error
+        id = "sample-unusable/pickled" if "pickle" in str(error) else "sample-unusable"
+        raise ModelProblem(id, sample=path.name, reason=str(error).rstrip(".")) from error
     if not found or not all(found):
-        raise bad_sample(f"The sample '{path.name}' holds no arrays.")
+        raise ModelProblem("sample-unusable/empty", sample=path.name)
     return found
 
 
@@ -75,7 +75,7 @@ def _read_numpy(path: Path, input_names: Sequence[str]) -> dict[str, Array]:
     loaded = np.load(path, allow_pickle=False)
     if isinstance(loaded, np.ndarray):
         if len(input_names) != 1 and path.stem not in input_names:
-            raise bad_sample(f"The sample '{path.name}' has one unnamed array, and the model has several inputs.")
+            raise ModelProblem("sample-unusable/unnamed", sample=path.name)
         return {path.stem if path.stem in input_names else input_names[0]: loaded}
     with loaded:
         arrays = {name: np.asarray(array) for name, array in loaded.items()}
@@ -105,20 +105,15 @@ def _decode_array(value: Any) -> Array:
 def _fitted(array: Array, name: str, ports: Mapping[str, Input], label: str) -> Array:
     if name not in ports:
         hint = did_you_mean(name, ports) or f" Its inputs: {', '.join(ports)}."
-        raise bad_sample(f"The sample '{label}' has an array '{name}', but the model has no such input.{hint}")
+        raise ModelProblem("sample-unusable/unknown-input", sample=label, name=name, hint=hint)
     port = ports[name]
     if port.shape is not None and not shape_fits(array.shape, port.shape):
-        hint = " It lacks the batch dimension." if shape_fits((1, *array.shape), port.shape) else ""
-        raise bad_sample(
-            f"In the sample '{label}', '{name}' has shape {list(array.shape)}, but the model takes {port.shape}.{hint}"
-        )
+        id = "sample-unusable/no-batch" if shape_fits((1, *array.shape), port.shape) else "sample-unusable/shape"
+        raise ModelProblem(id, sample=label, name=name, shape=str(list(array.shape)), declared=str(port.shape))
     if not port.is_plain:
         return array
     # A float's width is incidental. Integers for floats are not: that is usually an image that was never normalized.
     kinds = {array.dtype.kind, np.dtype(port.dtype).kind}
     if kinds == {"f"} or (kinds <= set("biu") and np.array_equal(array.astype(port.dtype), array)):
         return array.astype(port.dtype, order="C")
-    raise bad_sample(
-        f"In the sample '{label}', '{name}' is {array.dtype}, but the model takes {port.dtype}.",
-        f"Preprocess it as the model expects, and save it with `.astype('{port.dtype}')`.",
-    )
+    raise ModelProblem("sample-unusable/type", sample=label, name=name, dtype=array.dtype, declared=port.dtype)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from trtbot.config import ModelEntry
 from trtbot.errors import did_you_mean
 from trtbot.model.facts import Input
-from trtbot.model.problems import ModelProblem, problem
+from trtbot.model.problems import ModelProblem
 
 Sizes = tuple[int, int, int]
 Shape = tuple[int, ...]
@@ -122,14 +122,11 @@ def _declared_shape(port: Input, entry: ModelEntry, samples: Sequence[Mapping[st
     if port.shape is not None:
         for shape in given or ():
             if not shape_fits(shape, port.shape):
-                raise _bad_profile(
-                    f"The config gives '{port.name}' the shape {shape}, but the model declares {port.shape}."
-                )
+                raise ModelProblem("config-shape-conflict", name=port.name, shape=str(shape), declared=str(port.shape))
         return named_axes(port.name, port.shape)
     example = given[0] if given else next((sample[port.name] for sample in samples if port.name in sample), ())
     if example:
-        summary = f"{_NO_RANK.format(port.name)} It cannot take the shape {list(example)}."
-        raise problem("input-rank-unknown", "shape-profile", summary, _DECLARE_RANK)
+        raise ModelProblem("input-rank-unknown", name=port.name, shape=str(list(example)))
     return []
 
 
@@ -174,8 +171,3 @@ def _role(dimension: str, axis: int, rank: int) -> str:
     if rank >= 4:
         return "channels" if axis == 1 else "image" if rank == 4 else "volume"
     return "length"
-
-
-def _bad_profile(summary: str) -> ModelProblem:
-    fix = "Correct the shape in trtbot.yml, or export the model with that dimension dynamic."
-    return problem("config-shape-conflict", "shape-profile", summary, fix)

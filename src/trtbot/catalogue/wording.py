@@ -1,21 +1,35 @@
-"""Fills a signature's `{placeholders}`. Values come from logs and models, so they are quoted for where they land."""
+"""Fills an entry's `{placeholders}`. Values come from logs and models, so they are quoted for where they land."""
 
 import json
 import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 
-from trtbot.diagnosis.log.source import shorten
+from trtbot.results import Fix
 
 Values = Mapping[str, Sequence[str]]
 
 PLACEHOLDER = re.compile(r"(?<![${])\{([a-z_][a-z0-9_]*)(?:\|([^{}]*))?\}")
 _MOST_LISTED = 4
-_LONGEST_VALUE = 300
+_LONGEST_VALUE = 500
 
 
-def is_complete(template: str, values: Values) -> bool:
-    return all(match[1] in values or match[2] is not None for match in PLACEHOLDER.finditer(template))
+def shorten(text: str, limit: int) -> str:
+    """Keep both ends, because a long message tends to give its reason last."""
+    half = (limit - 5) // 2
+    return text if len(text) <= limit else f"{text[:half]} ... {text[-half:]}"
+
+
+def fill_fix(fix: Fix, values: Values) -> Fix | None:
+    """Return None for a fix that lacks a value."""
+    templates = " ".join(filter(None, [fix.summary, fix.command, fix.config]))
+    if not all(match[1] in values or match[2] is not None for match in PLACEHOLDER.finditer(templates)):
+        return None
+    return Fix(
+        summary=fill_text(fix.summary, values),
+        command=fix.command and fill_command(fix.command, values),
+        config=fix.config and fill_config(fix.config, values),
+    )
 
 
 def fill_text(template: str, values: Values) -> str:
