@@ -10,6 +10,7 @@ from trtbot.cli.options import ConfigFile
 from trtbot.errors import UsageError, did_you_mean
 
 if TYPE_CHECKING:
+    from trtbot.catalogue.entries import Entry
     from trtbot.diagnosis.signatures.schema import Signature
 
 app = typer.Typer(help="List, show and test the failure signatures.")
@@ -28,7 +29,7 @@ def list_signatures(
     """Print each signature's id, category and summary."""
     from trtbot.diagnosis.signatures.reference_page import plain_summary
 
-    known = _load(config)
+    known = list(_every_entry(config).values())
     shown = [signature for signature in known if category in (None, signature.category)]
     if category and not shown:
         hint = did_you_mean(category, {signature.category for signature in known})
@@ -43,9 +44,13 @@ def show(id: Annotated[str, typer.Argument(help="The signature's id.")], config:
     """Print a signature as YAML, ready to copy and override."""
     import yaml
 
-    by_id = {signature.id: signature for signature in _load(config)}
+    from trtbot.catalogue.entries import Entry
+
+    by_id = _every_entry(config)
     if id not in by_id:
         raise UsageError(f"There is no signature '{id}'.{did_you_mean(id, by_id)}")
+    if isinstance(by_id[id], Entry):
+        typer.echo("# trtbot raises this itself, so it has no `match`, and a copy cannot override it.")
     typer.echo(yaml.safe_dump([by_id[id].model_dump(exclude_unset=True)], sort_keys=False, width=110), nl=False)
 
 
@@ -81,6 +86,13 @@ def catalogue(config: ConfigFile = None) -> None:
     from trtbot.diagnosis.signatures.reference_page import render_catalogue
 
     sys.stdout.write(render_catalogue(_load(config)))
+
+
+def _every_entry(config: Path | None) -> "dict[str, Signature | Entry]":
+    from trtbot.catalogue.entries import raised_entries
+
+    signatures = {signature.id: signature for signature in _load(config)}
+    return signatures | {id: entry for id, entry in raised_entries().items() if id not in signatures}
 
 
 def _load(config: Path | None) -> "list[Signature]":

@@ -27,8 +27,3 @@ def problem(signature: str, category: Category, summary: str, fix: str, evidence
             fixes=[Fix(summary=fix)],
         )
     )
-
-
-def over_limit(summary: str, limit_key: str) -> ModelProblem:
-    fix = f"If the model really is this large, raise `limits.{limit_key}` in trtbot.yml."
-    return problem(f"limit-{limit_key.replace('_', '-')}", "size-limit", summary, fix)

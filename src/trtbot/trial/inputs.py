@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from trtbot.config.patterns import is_glob
 from trtbot.model.files import file_digest
 from trtbot.model.inputs.feeds import Feed, check_input_sizes, write_feeds
-from trtbot.model.problems import problem
+from trtbot.model.problems import ModelProblem
 from trtbot.model.reference import Reference
 from trtbot.model.shapes.plan import GUESSES, ShapePlan, plan_shapes, unknown_ranks, unused_settings
 from trtbot.runner.cache import digest_of
@@ -101,7 +101,7 @@ def _make_inputs(context: RunContext, job: Job, model: LoadedModel, guess: int, 
     # Settings under a folder or a glob may be meant for its other models. Under one file, they are a mistake.
     is_for_one_file = not is_glob(entry.path) and entry.path.lower().endswith(".onnx")
     if notes and is_for_one_file and (plan.guessed or entry.inputs.keys() - plan.shapes.keys()):
-        raise problem("config-unknown-name", "shape-profile", " ".join(notes), "Correct the name in trtbot.yml.")
+        raise ModelProblem("config-unknown-name", mistakes=" ".join(notes))
     notes += unknown_ranks(ports)
     if plan.guessed:
         notes.append(f"Default sizes (min/opt/max): {plan.describe_guesses()}. Set your own with `dims` in trtbot.yml.")

@@ -6,8 +6,8 @@ from pathlib import Path
 from trtbot.config.patterns import expand
 from trtbot.model.facts import ModelFacts
 from trtbot.model.files import check_file_type, file_digest
-from trtbot.model.inputs.samples import SAMPLE_SUFFIXES, Sample, bad_sample, load_samples
-from trtbot.model.problems import over_limit, problem
+from trtbot.model.inputs.samples import SAMPLE_SUFFIXES, Sample, load_samples
+from trtbot.model.problems import ModelProblem
 from trtbot.model.weights import check_weights, openable, require_inside
 from trtbot.runner.cache import digest_of
 from trtbot.runner.processes.graph_pool import GraphProcessError
@@ -69,17 +69,14 @@ def _facts(context: RunContext, path: Path, digest: str) -> ModelFacts:
     except GraphProcessError as error:
         if error.ending and error.ending.signal not in ("SIGSEGV", "SIGABRT", "SIGFPE"):
             raise
-        summary = f"The graph is malformed, and onnx cannot read it: {error}."
-        raise problem(
-            "model-malformed", "invalid-model", summary, "Run `onnx.checker` on it, and export it again."
-        ) from error
+        raise ModelProblem("model-malformed", reason=error) from error
     context.cache.store(key, facts)
     return facts
 
 
 def _check_size(context: RunContext, size: int) -> None:
     if size > context.limits.file_size:
-        raise over_limit(f"The model takes {size:,} bytes, and the limit is {context.limits.file_size:,}.", "file_size")
+        raise ModelProblem("limit-file-size", size=f"{size:,}", limit=f"{context.limits.file_size:,}")
 
 
 def _sample_files(job: Job) -> list[Path]:
@@ -87,7 +84,6 @@ def _sample_files(job: Job) -> list[Path]:
     for pattern in job.entry.samples:
         found = expand(job.root, pattern, SAMPLE_SUFFIXES)
         if not found:
-            fix = "Correct `samples` in trtbot.yml. It is relative to the folder of that file."
-            raise bad_sample(f"No sample file matches '{pattern}'.", fix)
+            raise ModelProblem("sample-unusable/no-files", pattern=pattern)
         files += found
     return list(dict.fromkeys(files))

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from trtbot.model.facts import ModelFacts
-from trtbot.model.problems import problem
+from trtbot.model.problems import ModelProblem
 from trtbot.results import Precision
 from trtbot.runner.worker_report import Capabilities
 
 _STORED_AS: dict[str, Precision] = {"float32": "fp32", "float16": "fp16", "bfloat16": "bf16"}
 _COARSENESS: list[Precision] = ["fp32", "fp16", "bf16", "int8"]
 _DLA_PRECISIONS = ("fp16", "int8")
-_TO_QDQ = "the model to Q/DQ form, for example with NVIDIA Model Optimizer, and check that file."
 
 
 @dataclass(frozen=True)
@@ -69,9 +68,7 @@ def _plan(
     if precision == "fp32":
         return PrecisionPlan(convert_to=widened), "graph converted up to FP32" if widened else "FP32 as stored"
     if name not in can.precision_flags and not can.strong_typing:
-        summary = f"This TensorRT release cannot build in {name}."
-        fix = f"Use TensorRT 10 or later, or leave {precision} out for this target."
-        raise problem("precision-unavailable", "usage", summary, fix)
+        raise ModelProblem("precision-unavailable", name=name, precision=precision)
     if stored[0] == precision and not kept:
         return _as_typed(stored, can), f"{name} as stored"
     if name in can.precision_flags:
@@ -89,15 +86,8 @@ def _as_typed(stored: Sequence[Precision], can: Capabilities, *flags: str) -> Pr
 
 def _require_calibration(can: Capabilities, has_samples: bool) -> None:
     if "INT8" not in can.precision_flags:
-        summary = (
-            "This TensorRT release has no INT8 calibrators: it runs in INT8 only what the graph marks with Q/DQ nodes."
-        )
-        raise problem("int8-needs-qdq", "quantization", summary, f"Quantize {_TO_QDQ}")
+        raise ModelProblem("int8-needs-qdq")
     if not can.calibrators:
-        summary = "trtexec cannot calibrate INT8 from data: it makes up the ranges, so its outputs mean nothing."
-        fix = f"Use TensorRT's Python bindings on this target (`backend: polygraphy`). Or quantize {_TO_QDQ}"
-        raise problem("int8-needs-bindings", "quantization", summary, fix)
+        raise ModelProblem("int8-needs-bindings")
     if not has_samples:
-        summary = "INT8 is calibrated on real inputs, and this model has no `samples`."
-        fix = f"Add `samples` to the model's entry in trtbot.yml. Or quantize {_TO_QDQ}"
-        raise problem("int8-needs-samples", "quantization", summary, fix)
+        raise ModelProblem("int8-needs-samples")

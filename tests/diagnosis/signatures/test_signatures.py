@@ -8,9 +8,9 @@ from typing import get_args
 import onnx
 import pytest
 
+from trtbot.catalogue.wording import PLACEHOLDER
 from trtbot.diagnosis.examples import failed_examples, run_example
 from trtbot.diagnosis.matching.patterns import required_literals
-from trtbot.diagnosis.matching.wording import PLACEHOLDER
 from trtbot.diagnosis.operators import operator_names
 from trtbot.diagnosis.signatures.database import built_in_signatures, check_signature, shared_advice
 from trtbot.diagnosis.signatures.reference_page import render_catalogue

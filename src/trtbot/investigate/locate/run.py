@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 
+from trtbot.catalogue import diagnosis_for
 from trtbot.investigate.blockers import nodes_of
 from trtbot.investigate.locate import wording
 from trtbot.investigate.locate.overflow import find_overflow, simulate
@@ -59,31 +60,26 @@ def _search(limit: SearchLimit, trial: Trial, pieces: Pieces) -> Diagnosis | Non
     if overflow := find_overflow(limit.context, piece, piece.inputs.feeds if piece.inputs else []):
         return wording.overflow_diagnosis(overflow.model_copy(update={"inputs": "failing"}))
     kind = _kind(limit, piece, nodes)
-    return Diagnosis(
-        signature=kind.signature,
-        category="accuracy",
-        confidence="medium" if limit.ran_out else "high",
-        summary=kind.summary.format(place=wording.place(nodes), precision=trial.job.precision.upper()),
-        explanation=kind.explanation,
-        nodes=[node.name for node in nodes],
-        evidence=[_evidence(piece)],
-        remedies=list(kind.remedies),
-    )
+    found = diagnosis_for(kind, place=wording.place(nodes), precision=trial.job.precision.upper())
+    found.confidence = "medium" if limit.ran_out else "high"
+    found.nodes, found.evidence = [node.name for node in nodes], [_evidence(piece)]
+    return found
 
 
-def _kind(limit: SearchLimit, piece: Trial, nodes: Sequence[OutlineNode]) -> wording.Kind:
+def _kind(limit: SearchLimit, piece: Trial, nodes: Sequence[OutlineNode]) -> str:
+    """Return the catalogue's id for the way in which these nodes are wrong."""
     worst, precision = _worst(piece), piece.job.precision
     if worst.outcome == "unstable":
-        return wording.UNSTABLE
+        return "outputs-unstable"
     is_gross = worst.outcome != "values" or (worst.error or 0) > _GROSS_ERROR * (worst.tolerance or 0)
     if len(nodes) > _LARGEST_FUSION and not is_gross:
-        return wording.ROUNDING
+        return "accumulated-rounding"
     if precision == "fp32" or any(each.failed for each in _in_fp32(limit, piece).result.comparisons):
-        return wording.WRONG_OPERATOR
+        return "operator-computed-wrongly"
     if precision != "fp16" or piece.model is None or piece.inputs is None:
-        return wording.ROUNDING
+        return "accumulated-rounding"
     is_rounding = simulate(limit.context, limit.context.graph.rounding_explains, piece, piece.model, piece.inputs.feeds)
-    return wording.WRONG_KERNEL if is_rounding is False else wording.ROUNDING
+    return "half-precision-kernel-wrong" if is_rounding is False else "accumulated-rounding"
 
 
 def _in_fp32(limit: SearchLimit, piece: Trial) -> Trial:

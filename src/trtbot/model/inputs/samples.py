@@ -15,13 +15,12 @@ from numpy.typing import NDArray
 from trtbot.errors import did_you_mean
 from trtbot.model.facts import Input
 from trtbot.model.files import refuse_pointer
-from trtbot.model.problems import ModelProblem, problem
+from trtbot.model.problems import ModelProblem
 from trtbot.model.shapes.plan import shape_fits
 from trtbot.model.weights import require_inside
 
 Array = NDArray[Any]
 SAMPLE_SUFFIXES = (".npz", ".npy", ".json")
-_HOW_TO_SAVE = "Save each sample with `numpy.savez(path, input_name=array, ...)`, in the model's types and shapes."
 
 
 @dataclass(frozen=True)
@@ -43,10 +42,6 @@ def load_samples(files: Sequence[Path], inputs: Sequence[Input], boundary: Path,
             label = name if len(found) == 1 else f"{name}#{number}"
             samples.append(Sample(label, {key: _fitted(array, key, ports, label) for key, array in arrays.items()}))
     return samples
-
-
-def bad_sample(summary: str, fix: str = _HOW_TO_SAVE) -> ModelProblem:
-    return problem("sample-unusable", "usage", summary, fix)
 
 
 def _read(path: Path, input_names: Sequence[str], size_limit: int) -> list[dict[str, Array]]:
