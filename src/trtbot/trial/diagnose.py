@@ -4,15 +4,13 @@ from pathlib import Path
 
 from trtbot.diagnosis.context import FailureContext, ParserError
 from trtbot.model.graph_facts import GraphFacts
-from trtbot.results import Category, Diagnosis, Environment, Findings
+from trtbot.results import Diagnosis, Environment, Findings
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.build import Build
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 from trtbot.trial.load import LoadedModel
 from trtbot.trial.verdict import Verdict
-
-RUNNER_CATEGORIES: tuple[Category, ...] = ("installation", "gpu-unsupported", "engine-incompatible")
 
 
 def explain(

@@ -11,9 +11,10 @@ from trtbot.results import Findings, Result
 from trtbot.runner.machine import Machine, ProbeFailed
 from trtbot.runner.processes.children import log_tail
 from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial import blame
 from trtbot.trial.build import Build, build, remember
 from trtbot.trial.context import RunContext
-from trtbot.trial.diagnose import RUNNER_CATEGORIES, explain, read_log, recognized
+from trtbot.trial.diagnose import explain, read_log, recognized
 from trtbot.trial.inputs import Inputs, checked_inputs, inputs_for, onnxruntime_version
 from trtbot.trial.job import Job
 from trtbot.trial.load import LoadedModel, load, settings_digest
@@ -23,8 +24,6 @@ from trtbot.trial.verdict import Verdict, judge, reference_gap, unrunnable_profi
 # A build peaks at about three times a model's size, and its reference runs beside it.
 _MEMORY_PER_MODEL_BYTE = 6
 _MEMORY_PER_WORKER = 2**29
-# These may come of the moment or of the machine, so the next run tries again.
-_NEVER_CACHED = ("out-of-memory", "runtime", "unknown", *RUNNER_CATEGORIES)
 
 
 @dataclass
@@ -115,13 +114,12 @@ def _run(context: RunContext, trial: Trial) -> None:
     if profile := unrunnable_profile(reference, inputs):
         # It explains a failure at run time, but it is beside the point where the parser or the builder refused.
         result.diagnoses.insert(0 if result.stage == "run" else len(result.diagnoses), profile)
-    if _is_reproducible(result, built):
+    if blame.is_reproducible(result, built.outcome):
         remember(context, built)
 
 
 def _record(result: Result, verdict: Verdict, findings: Findings, built: Build) -> None:
-    is_the_runner = bool(findings.diagnoses) and findings.diagnoses[0].category in RUNNER_CATEGORIES
-    result.status = "error" if is_the_runner else verdict.status
+    result.status = blame.status_given_causes(verdict.status, findings.diagnoses)
     result.stage, result.reason, result.comparisons = verdict.stage, verdict.reason, verdict.comparisons
     result.diagnoses = findings.diagnoses
     result.cached, result.metrics, result.exit_signal = built.cached, built.outcome.metrics, built.outcome.exit.signal
@@ -138,15 +136,3 @@ def _precision_notes(job: Job, machine: Machine, plan: PrecisionPlan, built: Bui
     if job.entry.builder.optimization_level is not None and not machine.capabilities.optimization_levels:
         notes.append("This TensorRT release has no optimization levels, so `optimization_level` had no effect.")
     return notes
-
-
-def _is_reproducible(result: Result, built: Build) -> bool:
-    ending = built.outcome.exit
-    return not (
-        result.status == "error"
-        or ending.signal
-        or ending.timed_out
-        or ending.memory_exceeded
-        or any(comparison.outcome == "unstable" for comparison in result.comparisons)
-        or any(diagnosis.category in _NEVER_CACHED for diagnosis in result.diagnoses)
-    )

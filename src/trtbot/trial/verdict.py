@@ -13,6 +13,7 @@ from trtbot.model.reference import Reference, ReferenceRun
 from trtbot.model.shapes.plan import POINTS
 from trtbot.results import Diagnosis, Fix, OutputComparison, Stage, Status
 from trtbot.runner.machine import Machine
+from trtbot.trial import blame
 from trtbot.trial.build import Build
 from trtbot.trial.inputs import Inputs
 
@@ -27,11 +28,8 @@ class Verdict:
 
 def judge(build: Build, reference: Reference, facts: ModelFacts, machine: Machine, policy: Policy) -> Verdict:
     outcome = build.outcome
-    if outcome.trouble:
-        return Verdict("error", outcome.stage, outcome.trouble)
-    if not outcome.succeeded:
-        # A worker that never reached the parser has not seen the model.
-        return Verdict("error" if outcome.stage == "load" else "failed", outcome.stage)
+    if outcome.trouble or not outcome.succeeded:
+        return Verdict(blame.status_of_unfinished(outcome), outcome.stage, outcome.trouble)
     gap = reference_gap(reference)
     if not machine.can_run:
         why = "this target only builds" if machine.target.builds_only else "this machine has no GPU"

@@ -102,8 +102,7 @@ class _WatchedWorker:
 
     def receive(self, deadline: float) -> dict[str, Any] | None:
         message = self._child.receive(deadline)
-        self._watch.follow(message or {})
-        return message
+        return message if self._watch.follow(message or {}) else None
 
     def finish(self) -> Exit:
         self._watch.close()

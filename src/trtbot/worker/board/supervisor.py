@@ -42,8 +42,8 @@ def supervise(job: Path, send: Callable[..., None], message: dict[str, Any], fin
         for line in worker.stdout:
             if line.endswith(b"\n"):  # or else it died in mid-sentence
                 answer = json.loads(line)
-                watch.follow(answer)
-                send(**answer)
+                if watch.follow(answer):
+                    send(**answer)
         status = worker.wait()
     finally:
         watch.close()

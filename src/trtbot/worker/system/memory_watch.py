@@ -23,14 +23,23 @@ class MemoryWatch:
     def __init__(self, stop: Callable[[], None]) -> None:
         self.has_stopped = False
         self._is_paused = False
+        self._lock = threading.Lock()
         self._stop = stop
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
 
-    def follow(self, message: dict[str, Any]) -> None:
-        """Take note of a worker's message. While it waits for the GPU, the memory goes to somebody else's build."""
-        self._is_paused = message.get("waiting", self._is_paused)
+    def follow(self, message: dict[str, Any]) -> bool:
+        """Take note of a worker's message, and tell whether it counts. None does once the worker has been stopped.
+
+        So a build is either stopped or finished, however the two threads are scheduled, and never both.
+        """
+        if "stage" in message:  # a small build may be over before the first poll
+            self._stop_if_short()
+        with self._lock:
+            # While it waits for the GPU, the memory goes to somebody else's build.
+            self._is_paused = "finished" in message or message.get("waiting", self._is_paused)
+            return not self.has_stopped
 
     def close(self) -> None:
         self._closed.set()
@@ -38,10 +47,13 @@ class MemoryWatch:
 
     def _watch(self) -> None:
         while not self._closed.wait(_POLL_SECONDS):
-            if not self._is_paused and is_memory_short():
+            self._stop_if_short()
+
+    def _stop_if_short(self) -> None:
+        with self._lock:
+            if not self.has_stopped and not self._is_paused and is_memory_short():
                 self.has_stopped = True
                 self._stop()
-                return
 
 
 def is_memory_short() -> bool:
