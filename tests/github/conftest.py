@@ -9,7 +9,7 @@ from tests.support.github import HostedRepository
 def hosted(tmp_path, monkeypatch):
     """A repository on the stand-in. Where the OpenAPI description is installed, every exchange has to fit it."""
     monkeypatch.setattr("trtbot.github.client.api.FIRST_PAUSE_SECONDS", 0.0)
-    monkeypatch.setattr("trtbot.sources.downloads.RETRY_PAUSES", (0.0, 0.0))
+    monkeypatch.setattr("trtbot.sources.http.RETRY_PAUSES", (0.0, 0.0))
     repository = HostedRepository(tmp_path, described=openapi.DESCRIPTION.exists())
     yield repository
     repository.server.close()

@@ -3,16 +3,16 @@ import hashlib
 import pytest
 
 from tests.support.github_server import Fault, GitHubServer
+from trtbot.cli.main import build_app
 from trtbot.config import Config
 from trtbot.config.project import Project
 from trtbot.errors import RunnerError, UsageError
-from trtbot.sources.discovery import find_models
-from trtbot.sources.downloads import Downloads, download_model
+from trtbot.sources.fetch import fetch
 
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    monkeypatch.setattr("trtbot.sources.downloads.RETRY_PAUSES", (0.0, 0.0))
+    monkeypatch.setattr("trtbot.sources.http.RETRY_PAUSES", (0.0, 0.0))
     server = GitHubServer(tmp_path)
     server.files = {"one": b"one", "two": b"two"}
     yield server
@@ -26,7 +26,7 @@ def download(server, root, name, content=None, path="a.onnx", **settings):
         "sha256": hashlib.sha256(content or name.encode()).hexdigest(),
     }
     project = Project(root, Config(**{"models": [entry], "download_hosts": "127.0.0.1", **settings}), root)
-    download_model(project, find_models(project)[0], Downloads(project.config.limits))
+    fetch(project)
     return (root / path).read_bytes()
 
 
@@ -67,3 +67,22 @@ def test_the_users_own_file_is_not_overwritten(server, tmp_path):
     with pytest.raises(UsageError, match="exists"):
         download(server, tmp_path, "one")
     assert (tmp_path / "a.onnx").read_bytes() == b"mine"
+
+
+@pytest.mark.parametrize(
+    "arguments", ["reduce a.onnx -o b.onnx", "upgrade --to tensorrt", "diagnose log --model a.onnx"]
+)
+def test_every_verb_downloads_what_check_does(server, tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    entry = f"{{path: a.onnx, url: '{server.url}/files/one', sha256: {'a' * 64}}}"
+    (tmp_path / "trtbot.yml").write_text(f"download_hosts: 127.0.0.1\nmodels: [{entry}]")
+    (tmp_path / "log").touch()
+    with pytest.raises(UsageError, match="has the SHA-256"):
+        build_app()(arguments.split(), standalone_mode=False)
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_only_a_terminal_gets_a_progress_bar(server, tmp_path, monkeypatch, capsys, is_terminal):
+    monkeypatch.setenv("TTY_COMPATIBLE", str(int(is_terminal)))
+    download(server, tmp_path, "one", path="[a].onnx")
+    assert ("3/3 bytes" in capsys.readouterr().err) is is_terminal

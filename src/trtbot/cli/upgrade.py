@@ -26,18 +26,15 @@ def upgrade(
     from trtbot.config.values import parse_precisions
     from trtbot.flows.upgrade import check_upgrade
     from trtbot.render.output import render_upgrade
-    from trtbot.sources.discovery import find_models
-    from trtbot.sources.downloads import Downloads, download_model
+    from trtbot.sources.fetch import fetch
 
     project = open_project(config)
     precisions = parse_precisions(precision)
-    found = find_models(project, models or ())
-    for model in found:
-        if model.entry.url:
-            download_model(project, model, Downloads(project.config.limits))
+    fetched = fetch(project, models or (), write_cache=not no_cache)
     outcome = check_upgrade(
-        project, found, from_, to, precisions, target, read_cache=not no_cache, write_cache=not no_cache
+        project, fetched.models, from_, to, precisions, target, read_cache=not no_cache, write_cache=not no_cache
     )
+    outcome.notes += fetched.notes
     templates = project.trusted_root / project.config.templates
     sys.stdout.write(render_upgrade(outcome, format.value, templates, **options.terminal_style()))
     raise typer.Exit(outcome.exit_status)

@@ -1,6 +1,5 @@
 """Reads users' YAML: any common encoding, no duplicate keys, and bounds on what a small file can expand to."""
 
-import codecs
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +11,7 @@ from trtbot.errors import UsageError
 MAX_BYTES = 2**20
 MAX_VALUES = 200_000  # with aliases expanded
 MAX_DEPTH = 40
-_INDENTATION = re.compile(r"^[ \t]*\t[ \t]*", re.MULTILINE)
+_AFTER_INDENTATION = re.compile(r"\S.*|^[ \t]+(?=[#\r\n\0])", re.MULTILINE)
 _NUMBER_TAGS = ("tag:yaml.org,2002:int", "tag:yaml.org,2002:float")
 _TEXT_TAG = "tag:yaml.org,2002:str"
 _MERGE_TAG = "tag:yaml.org,2002:merge"
@@ -23,6 +22,22 @@ _WANTS_QUOTES = re.compile(r"alias|escape|but got '[\[{?]'|mapping values are no
 
 class _Loader(yaml.SafeLoader):
     """Gives a line to the faults that PyYAML lets out as plain errors, and stops early where nesting is slow."""
+
+    def __init__(self, content: bytes) -> None:
+        super().__init__(content)  # decodes all of it, by its byte order mark
+        # A no-break space comes with text pasted from a web page, and YAML would read it as part of a word.
+        self.buffer = self.buffer.replace("\u00a0", " ")
+        # PyYAML takes only spaces between words. It scans this copy, and takes the values from the original.
+        self._spaced = _AFTER_INDENTATION.sub(lambda text: text[0].replace("\t", " "), self.buffer)
+
+    def peek(self, index: int = 0) -> str:
+        return self._spaced[self.pointer + index]
+
+    def check_printable(self, data: str) -> None:
+        if found := self.NON_PRINTABLE.search(data):
+            mark = yaml.Mark("", 0, data.count("\n", 0, found.start()), 0, None, 0)
+            problem = f"remove the control character U+{ord(found[0]):04X}"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=mark)
 
     def fetch_more_tokens(self) -> None:
         if self.flow_level > MAX_DEPTH:
@@ -47,16 +62,16 @@ class YamlDocument:
         if len(content) > MAX_BYTES:
             raise UsageError(f"{name} is larger than {MAX_BYTES // 2**20} MiB, which is the limit for a YAML file.")
         self.name = name
-        text = _decode(content, name)
         try:
-            self._root = _compose(text)
-            self.data: Any = self._construct()
+            loader = _Loader(content)
+            self._root = loader.get_single_node()
+            self.data: Any = self._construct(loader)
         except yaml.MarkedYAMLError as error:
             line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
             raise UsageError(f"{name}{line}: this is not valid YAML: {_explain(error)}") from error
         except yaml.reader.ReaderError as error:
-            where = f"{name}, line {len(text[: error.position + 1].splitlines())}"
-            raise UsageError(f"{where}: remove the control character U+{error.character:04X}.") from error
+            where = f"{name}, line {len(content[: error.position + 1].splitlines())}"
+            raise UsageError(f"{where}: this is not UTF-8 text. Save the file as UTF-8.") from error
         except RecursionError as error:
             raise UsageError(f"{name} is nested more than {MAX_DEPTH} levels deep.") from error
 
@@ -72,12 +87,12 @@ class YamlDocument:
                 line = node.start_mark.line
         return line + 1
 
-    def _construct(self) -> Any:
+    def _construct(self, loader: _Loader) -> Any:
         if self._root is None:
             return None
         self._values_left = MAX_VALUES
         self._check(self._root, depth=0)
-        return _Loader("").construct_document(self._root)
+        return loader.construct_document(self._root)
 
     def _check(self, node: yaml.Node, depth: int) -> None:
         self._values_left -= 1
@@ -116,6 +131,8 @@ def read_yaml(content: bytes, name: str) -> Any:
 
 
 def _explain(error: yaml.MarkedYAMLError) -> str:
+    if "'\\t'" in (error.problem or ""):
+        return "it is indented with a tab, so replace the tabs with spaces."
     wants_quotes = _WANTS_QUOTES.search(f"{error.context} {error.problem}")
     hint = " If it has text with any of * [ { : \\ @ in it, put that in single quotes." if wants_quotes else ""
     return f"{error.problem}.{hint}"
@@ -124,27 +141,3 @@ def _explain(error: yaml.MarkedYAMLError) -> str:
 def _is_respelled(number: str) -> bool:
     """Tell whether reading this as a number would lose what was typed: `10.10`, octal `010`, `0x3`, or `1:30`."""
     return bool(re.fullmatch(r"\d+\.\d+0|0[\dxb].*|.*:.*", number))
-
-
-def _decode(content: bytes, name: str) -> str:
-    encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"{name}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from error
-
-
-def _compose(text: str) -> yaml.Node | None:
-    # A no-break space comes with text pasted from a web page, and YAML would read it as part of a word.
-    text = text.replace("\u00a0", " ")
-    try:
-        root: yaml.Node | None = yaml.compose(text, _Loader)
-    except yaml.scanner.ScannerError as error:
-        if "'\\t'" not in (error.problem or ""):
-            raise
-        if _INDENTATION.search(text):
-            error.problem = "it is indented with a tab, so replace the tabs with spaces"
-            raise
-        root = yaml.compose(text.replace("\t", " "), _Loader)
-    return root

@@ -8,7 +8,6 @@ from trtbot.config.project import Project
 from trtbot.diagnosis.context import FailureContext
 from trtbot.diagnosis.diagnose import diagnose
 from trtbot.diagnosis.signatures.schema import Signature
-from trtbot.errors import UsageError
 from trtbot.model.problems import ModelProblem
 from trtbot.results import Findings
 
@@ -18,13 +17,13 @@ def diagnose_saved_log(
 ) -> Findings:
     if model is None:
         return diagnose(log, FailureContext(), signatures)
-    if not model.is_file():
-        raise UsageError(f"There is no model file at {model}.")
     from trtbot.runner.processes.graph_proxy import graph_process
+    from trtbot.sources.fetch import fetch_one
 
+    path = fetch_one(project, model).path
     try:
         with graph_process(project) as graph:
-            facts = graph.describe_graph(model.absolute())
+            facts = graph.describe_graph(path)
     except ModelProblem as problem:
         # A file that is not a model is the cause, and says more than the parser's "failed to parse".
         findings = diagnose(log, FailureContext(), signatures)

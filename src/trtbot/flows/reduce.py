@@ -18,7 +18,7 @@ from trtbot.investigate.reduce.search import reduce_trial
 from trtbot.investigate.reduce.stripping import stripped
 from trtbot.investigate.search_limit import SearchLimit
 from trtbot.results import Precision
-from trtbot.sources.discovery import find_models
+from trtbot.sources.fetch import fetch_one
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 from trtbot.trial.run import Trial, run_trial
@@ -52,8 +52,9 @@ def reduce_model(
     seconds: float | None = None,
     cache: bool = True,
 ) -> Reduction:
+    found = fetch_one(project, model, write_cache=cache)
     _check_paths(model, output)
-    jobs = plan_jobs(project, find_models(project, [model]), precisions, targets, tensorrt)
+    jobs = plan_jobs(project, [found], precisions, targets, tensorrt)
     with RunContext(project, read_cache=cache, write_cache=cache) as context:
         # While the model loads, get ready for its failure and for the first piece.
         context.background.submit(lambda: context.signatures)
@@ -78,8 +79,6 @@ def reduce_model(
 
 
 def _check_paths(model: Path, output: Path, weights: Sequence[Path] = ()) -> None:
-    if model.is_dir():
-        raise UsageError(f"{model} is a folder. Name one ONNX file.")
     if output.is_dir():
         raise UsageError(f"{output} is a folder. Give --output the name of a file, such as reduced.onnx.")
     if output.exists() and any(file.exists() and output.samefile(file) for file in (model, *weights)):

@@ -31,7 +31,7 @@ class Services:
 
     @cached_property
     def repository(self) -> Repository:
-        return Repository(self.job, self.scratch / "repository")
+        return Repository(self.job.remote, self.job.workspace, self.scratch / "repository")
 
     def sources(self, revision: Revision) -> RevisionFiles:
         """A run has one revision, so the stages of a single job share its files."""

@@ -1,7 +1,6 @@
 """Tells which models a change touches: their file, external weights, samples or config entry."""
 
 import os
-import posixpath
 from collections.abc import Collection, Sequence
 
 from trtbot.config import Config
@@ -10,9 +9,8 @@ from trtbot.config.patterns import matches
 from trtbot.config.project import Project
 from trtbot.errors import RunnerError, UsageError
 from trtbot.git import ask_git, git, split_paths
-from trtbot.model.files import scan_weight_locations
-from trtbot.model.weights import is_inside
 from trtbot.sources.discovery import DVC_SUFFIX, FoundModel, entries_for, entry_for
+from trtbot.sources.files import patterns_of, weights_of
 
 
 def changed_models(
@@ -24,7 +22,7 @@ def changed_models(
 
     def has_changed(model: FoundModel) -> bool:
         before, now = (entry.model_dump(exclude={"path"}) for entry in (entry_for(base, model.name), model.entry))
-        patterns = [*model.entry.samples, *model.entry.exported_from]
+        patterns = [*patterns_of(model.entry), *model.entry.exported_from]
         return (
             before != now
             or (base != project.config and model.name not in listed_before)
@@ -51,12 +49,7 @@ def changed_since(project: Project, models: Sequence[FoundModel], ref: str) -> l
 def _files_of(project: Project, model: FoundModel) -> set[str]:
     """Return the model's file and weights, both as named and as their links resolve."""
     root = project.root.resolve()
-    is_safe_to_read = model.path.is_file() and is_inside(model.path, model.boundary)
-    locations = scan_weight_locations(model.path) if is_safe_to_read else set()
-    names = {
-        model.name,
-        *(posixpath.normpath(posixpath.join(posixpath.dirname(model.name), each)) for each in locations),
-    }
+    names = {model.name, *(os.path.relpath(file, project.root) for file in weights_of(model))}
     return names | {os.path.relpath(os.path.realpath(root / name), root) for name in names if "\0" not in name}
 
 

@@ -10,7 +10,7 @@ from trtbot.config.patterns import expand, is_glob, matches, walk
 from trtbot.config.project import Project, git_root
 from trtbot.errors import UsageError
 from trtbot.model.weights import is_inside
-from trtbot.trial.context import OUT_MARKER
+from trtbot.resources import OUT_MARKER
 
 MODEL_SUFFIXES = (".onnx",)
 DVC_SUFFIX = ".dvc"
@@ -42,18 +42,20 @@ def find_models(project: Project, paths: Sequence[Path] = (), skip: Sequence[Pat
     if not paths:
         for entry in project.config.models or [ModelEntry(path=".")]:
             # A missing file that the config names is still a model, so that it fails rather than vanishes.
-            is_one_file = not is_glob(entry.path) and not (project.root / entry.path).is_dir()
+            is_one_file = bool(entry.url) or (not is_glob(entry.path) and not (project.root / entry.path).is_dir())
             files += (
                 expand(project.root, entry.path, MODEL_SUFFIXES, is_skipped)
                 or [project.root / entry.path] * is_one_file
             )
     named = {_name(project, file): file for file in files}
     return [
-        FoundModel(
-            name, _absolute(file), _boundary(project, file, is_named=bool(paths)), entry_for(project.config, name)
-        )
-        for name, file in named.items()
+        _found(project, name, _absolute(file), _boundary(project, file, bool(paths))) for name, file in named.items()
     ]
+
+
+def model_named(project: Project, name: str) -> FoundModel:
+    """Return a model whether or not its file exists, so that a missing one fails rather than vanishes."""
+    return _found(project, name, project.root / name, project.root)
 
 
 def left_out(project: Project, paths: Sequence[Path], models: Sequence[FoundModel]) -> list[str]:
@@ -82,6 +84,10 @@ def entry_for(config: Config, name: str) -> ModelEntry:
     # Names that a glob sets may be meant for other models, so the merged entry keeps that glob as its path.
     path = next((entry.path for entry in reversed(matching) if entry.dims or entry.inputs), matching[-1].path)
     return matching[-1].model_copy(update=settings | {"path": path})
+
+
+def _found(project: Project, name: str, path: Path, boundary: Path) -> FoundModel:
+    return FoundModel(name, path, boundary, entry_for(project.config, name))
 
 
 def _unpulled(project: Project, patterns: Sequence[str]) -> list[str]:

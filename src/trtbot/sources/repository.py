@@ -1,6 +1,5 @@
 """The repository's commits, read through a scratch clone so that the job's checkout is never changed."""
 
-import base64
 import os
 import re
 import shutil
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from trtbot.errors import RunnerError
 from trtbot.git import ask_git, git, head_commit, origin_url, split_paths
-from trtbot.github.client.actions import ActionsJob
+from trtbot.sources.remote import Remote
 
 # Most pull requests branched off recently. The second depth is git's own word for "all of it".
 _HISTORY_DEPTHS = (200, 2**31 - 1)
@@ -20,13 +19,13 @@ _SSH_URL = re.compile(r"ssh://|[\w.-]+@")
 class Repository:
     """Borrows the checkout's objects if there is one, and fetches only the commits and files that are still missing."""
 
-    def __init__(self, job: ActionsJob, folder: Path) -> None:
+    def __init__(self, server: Remote, workspace: Path, folder: Path) -> None:
         self._present: set[str] = set()
         self._folder = folder
-        self.environment = _git_environment(job)
-        has_checkout = (job.workspace / ".git").exists()
-        self.checked_out = head_commit(job.workspace, self.environment) if has_checkout else None
-        urls = _remote_urls(job, origin_url(job.workspace, self.environment) if has_checkout else None)
+        self.environment = _git_environment(server, workspace)
+        has_checkout = (workspace / ".git").exists()
+        self.checked_out = head_commit(workspace, self.environment) if has_checkout else None
+        urls = _remote_urls(server, origin_url(workspace, self.environment) if has_checkout else None)
         self.url = urls[0]
         self._remotes = [f"remote-{number}" for number in range(len(urls))]
         folder.mkdir(parents=True)
@@ -34,7 +33,7 @@ class Repository:
         for remote, url in zip(self._remotes, urls, strict=True):
             self._git("remote", "add", remote, url)
         if has_checkout:
-            self._borrow_objects(job.workspace)
+            self._borrow_objects(workspace)
 
     def fetch(self, commit: str) -> None:
         if commit not in self._present and not self._has(commit):
@@ -130,21 +129,17 @@ class Repository:
         return git(self._folder, *arguments, env={**self.environment, **folders}, timeout=None)
 
 
-def basic_authorization(token: str) -> str:
-    return "Basic " + base64.b64encode(f"x-access-token:{token}".encode()).decode()
-
-
-def _remote_urls(job: ActionsJob, origin: str | None) -> list[str]:
+def _remote_urls(server: Remote, origin: str | None) -> list[str]:
     """Either may serve no git, or lack a commit, as a mirror can. SSH comes last, since we have a token and no key."""
-    urls = dict.fromkeys(filter(None, (origin, job.repository_url)))
+    urls = dict.fromkeys(filter(None, (origin, server.url)))
     return sorted(urls, key=lambda url: bool(_SSH_URL.match(url)))
 
 
-def _git_environment(job: ActionsJob) -> dict[str, str]:
+def _git_environment(server: Remote, workspace: Path) -> dict[str, str]:
     """Hand git the token in its environment, so that it is neither on disk nor on a command line."""
-    settings = {"protocol.version": "2", "gc.auto": "0", "safe.directory": str(job.workspace)}
-    if job.token:
-        settings[f"http.{job.server_url}/.extraheader"] = f"Authorization: {basic_authorization(job.token)}"
+    settings = {"protocol.version": "2", "gc.auto": "0", "safe.directory": str(workspace)}
+    for name, value in server.headers.items():
+        settings[f"http.{server.server}/.extraheader"] = f"{name}: {value}"
     # GIT_CONFIG_COUNT would be tidier, but JetPack 5's git is too old for it.
     parameters = " ".join("'" + f"{key}={value}".replace("'", "'\\''") + "'" for key, value in settings.items())
     return {"GIT_CONFIG_PARAMETERS": parameters, "GIT_LFS_SKIP_SMUDGE": "1"}

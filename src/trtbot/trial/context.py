@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from trtbot.config import Target
 from trtbot.config.project import Project
 from trtbot.errors import UsageError
-from trtbot.resources import cache_folder
+from trtbot.resources import OUT_MARKER, cache_folder
 from trtbot.runner.cache import Cache
 from trtbot.runner.machine import Machine
 from trtbot.runner.processes.children import Supervisor
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from trtbot.diagnosis.signatures.schema import Signature
 
 _Value = TypeVar("_Value")
-OUT_MARKER = ".trtbot-out"  # keeps the fixed models of an earlier run from being found as the user's own
 _MOST_PARALLEL_JOBS = 8
 _MEMORY_SHARE = 0.85
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from trtbot.errors import UsageError
+from trtbot.sources.remote import Remote
 
 Level = Literal["notice", "warning", "error"]
 
@@ -64,6 +65,10 @@ class ActionsJob:
     @property
     def repository_url(self) -> str:
         return f"{self.server_url}/{self.repository}"
+
+    @property
+    def remote(self) -> Remote:
+        return Remote(self.server_url, self.repository, self.token)
 
     @property
     def run_url(self) -> str | None:

@@ -15,8 +15,7 @@ from trtbot.github.revision.weakened_checks import weakened_checks
 from trtbot.github.state.plan import Revision
 from trtbot.render.summary.units import listing
 from trtbot.sources.discovery import MODEL_SUFFIXES, entries_for
-from trtbot.sources.downloads import Downloads
-from trtbot.sources.lfs import LfsClient
+from trtbot.sources.fetch import Fetcher
 from trtbot.sources.repository import Repository
 
 
@@ -122,12 +121,8 @@ class RevisionFiles:
         return Project(folder, self.base_config, self.trusted_project.trusted_root)
 
     @cached_property
-    def downloads(self) -> Downloads:
-        return Downloads(self.base_config.limits, write_cache=not self.revision.fork)
-
-    @cached_property
-    def large_files(self) -> LfsClient:
-        return LfsClient(self._job, self.downloads)
+    def fetcher(self) -> Fetcher:
+        return Fetcher(self.base_config.limits, self._job.remote, write_cache=not self.revision.fork)
 
     @cached_property
     def _proposed_config(self) -> Config | None:

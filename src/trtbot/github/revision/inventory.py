@@ -11,7 +11,7 @@ from trtbot.github.revision.files import RevisionFiles
 from trtbot.github.state.commit_state import JobState
 from trtbot.model.inputs.samples import SAMPLE_SUFFIXES
 from trtbot.sources.changed import changed_models
-from trtbot.sources.discovery import MODEL_SUFFIXES, FoundModel, entry_for, find_models
+from trtbot.sources.discovery import MODEL_SUFFIXES, FoundModel, find_models, model_named
 from trtbot.sources.lfs import read_pointer
 
 
@@ -26,9 +26,9 @@ def take_inventory(sources: RevisionFiles, sees_exports: bool) -> Inventory:
     project, before = sources.project, sources.config_before
     models = {model.name: model for model in find_models(project)}
     # Discovery skips a folder that looks like a virtual environment, and a pull request can make any folder look so.
-    models |= {name: model_named(sources, name) for name in sources.committed_models if name not in models}
+    models |= {name: model_named(project, name) for name in sources.committed_models if name not in models}
     unseen = _unseen_exports(sources, models, sees_exports)
-    models |= {name: model_named(sources, name) for name in unseen}
+    models |= {name: model_named(project, name) for name in unseen}
     jobs = plan_jobs(project, list(models.values()), targets=list(project.config.targets) or [LOCAL_TARGET])
     rows = [
         JobState(model=job.name, target=job.target_name, precision=job.precision, exported=job.name in unseen)
@@ -47,12 +47,6 @@ def take_inventory(sources: RevisionFiles, sees_exports: bool) -> Inventory:
     }
     new_targets = {name for name, target in project.config.targets.items() if target != before.targets.get(name)}
     return Inventory([row for row in rows if row.model in changed or row.target in new_targets], rows)
-
-
-def model_named(sources: RevisionFiles, name: str) -> FoundModel:
-    """Return a model whether or not its file exists, so that a missing one fails rather than vanishes."""
-    root = sources.project.root
-    return FoundModel(name, root / name, root, entry_for(sources.config, name))
 
 
 def _unseen_exports(sources: RevisionFiles, models: dict[str, FoundModel], sees_exports: bool) -> set[str]:
@@ -75,7 +69,7 @@ def _reveal_external_weights(sources: RevisionFiles, models: list[FoundModel]) -
     if pointers:
         replaced = changed & sources.earlier_paths  # a model that has not changed uses no new file
         folders = {folder for path in replaced if _may_be_weights(root / path) for folder in (root / path).parents}
-        sources.large_files.fetch(root, (model.path for model in pointers if model.path.parent in folders))
+        sources.fetcher.fetch_files(root, (model.path for model in pointers if model.path.parent in folders))
 
 
 def _may_be_weights(path: Path) -> bool:

@@ -15,7 +15,7 @@ from trtbot.github.publish.errors import describe
 from trtbot.github.revision.files import libraries_of
 from trtbot.github.services import Services
 from trtbot.github.stages.fix_and_reduce import with_reproducers, with_time_to_fix
-from trtbot.github.stages.jobs import Workload, fetch_models, prepare_workload
+from trtbot.github.stages.jobs import Workload, prepare_workload
 from trtbot.github.state.plan import Plan
 from trtbot.github.state.target_report import TargetReport
 from trtbot.github.upgrades import change_of_runner, environment_of, newer_release
@@ -60,7 +60,7 @@ class Checker:
     def run(self, on_update: Callable[[TargetReport], None] = lambda outcome: None) -> None:
         sources, request = self._sources, self._plan.request
         project = with_time_to_fix(sources.project) if request.action == "fix" else sources.project
-        sources.large_files.fetch(project.trusted_root, project.trusted_paths(libraries_of(project.config)))
+        sources.fetcher.fetch_files(project.trusted_root, project.trusted_paths(libraries_of(project.config)))
         verdicts = prepare_workload(sources, [row for row in self._rows if row.experiment is None], request)
         experiments = prepare_workload(sources, [row for row in self._rows if row.experiment is not None], request)
         if request.tensorrt:
@@ -135,7 +135,7 @@ class Checker:
 
         def with_files(names: Sequence[str]) -> Project:
             project = sources.base_project
-            fetch_models(sources, project, (model for model in find_models(project) if model.name in names))
+            sources.fetcher.fetch(project, (model for model in find_models(project) if model.name in names))
             return project
 
         return Base(f"the base branch at {revision.trusted[:7]}", with_files, sources.renamed)

@@ -1,24 +1,18 @@
 """Turns a plan's rows into jobs, and brings in their models' files: downloads, and Git LFS objects."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from trtbot.config import BuilderSettings
-from trtbot.config.patterns import expand, matches
-from trtbot.config.project import Project
+from trtbot.config.patterns import matches
 from trtbot.errors import RunnerError, TrtbotError
 from trtbot.flows.plan import plan_jobs
 from trtbot.github.revision.files import RevisionFiles
-from trtbot.github.revision.inventory import model_named
 from trtbot.github.state.commit_state import JobState
 from trtbot.github.state.plan import CommandRequest
-from trtbot.model.files import scan_weight_locations
-from trtbot.model.inputs.samples import SAMPLE_SUFFIXES
 from trtbot.model.problems import problem
-from trtbot.model.weights import is_inside
 from trtbot.results import Result
-from trtbot.sources.discovery import FoundModel, find_models
-from trtbot.sources.downloads import download_model
+from trtbot.sources.discovery import FoundModel, find_models, model_named
 from trtbot.trial.job import Job
 from trtbot.trial.run import unfinished_result
 
@@ -38,26 +32,15 @@ def prepare_workload(sources: RevisionFiles, rows: Sequence[JobState], request: 
     for row in rows:
         exported = [name for name in found if row.exported and matches(row.model, name)]
         for name in exported or [row.model]:
-            models[name] = model_named(sources, name)
+            models[name] = model_named(project, name)
             planned = plan_jobs(project, [_as_requested(models[name], row, request)], [row.precision], [row.target])
             jobs |= {job.key: job for job in planned}
-    troubles = fetch_models(sources, project, models.values())
+    troubles = sources.fetcher.fetch(project, models.values())
     return Workload(
         list(models.values()),
         [job for job in jobs.values() if job.name not in troubles],
         [_unfetched_result(job, troubles[job.name]) for job in jobs.values() if job.name in troubles],
     )
-
-
-def fetch_models(sources: RevisionFiles, project: Project, models: Iterable[FoundModel]) -> dict[str, TrtbotError]:
-    """Return what went wrong, by model, so that one bad address does not stop the others."""
-    troubles = {}
-    for model in models:
-        try:
-            _fetch(sources, project, model)
-        except TrtbotError as error:
-            troubles[model.name] = error
-    return troubles
 
 
 def _as_requested(model: FoundModel, row: JobState, request: CommandRequest) -> FoundModel:
@@ -68,16 +51,6 @@ def _as_requested(model: FoundModel, row: JobState, request: CommandRequest) -> 
     if request.action != "check":  # someone who asks about an expected failure wants it looked into
         entry = entry.model_copy(update={"expect_failure": None})
     return replace(model, entry=entry)
-
-
-def _fetch(sources: RevisionFiles, project: Project, model: FoundModel) -> None:
-    download_model(project, model, sources.downloads)
-    if not is_inside(model.path, project.root):
-        return  # the check refuses it, and says why
-    sources.large_files.fetch(project.root, [model.path])
-    weights = [model.path.parent / name for name in scan_weight_locations(model.path)]
-    samples = [file for pattern in model.entry.samples for file in expand(project.root, pattern, SAMPLE_SUFFIXES)]
-    sources.large_files.fetch(project.root, [*weights, *samples])
 
 
 def _unfetched_result(job: Job, error: TrtbotError) -> Result:
