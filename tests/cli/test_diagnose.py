@@ -63,7 +63,7 @@ def test_a_model_that_is_an_lfs_pointer_is_the_diagnosis(trtbot, tmp_path):
     ("arguments", "complaint"),
     [
         (["diagnose", "gone.log"], "Cannot read gone.log"),
-        (["diagnose", "-", "--model", "gone.onnx"], "no model file at gone.onnx"),
+        (["diagnose", "-", "--model", "gone.onnx"], "gone.onnx does not exist"),
         (["signatures", "show", "custom-operater"], "Did you mean 'custom-operator'?"),
     ],
 )
