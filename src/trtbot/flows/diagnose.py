@@ -17,10 +17,11 @@ def diagnose_saved_log(
 ) -> Findings:
     if model is None:
         return diagnose(log, FailureContext(), signatures)
-    from trtbot.runner.processes.graph_proxy import graph_process
     from trtbot.sources.fetch import fetch_one
 
     path = fetch_one(project, model).path
+    from trtbot.runner.processes.graph_proxy import graph_process
+
     try:
         with graph_process(project) as graph:
             facts = graph.describe_graph(path)

@@ -5,7 +5,6 @@ from pathlib import Path
 from trtbot.config import ModelEntry
 from trtbot.config.patterns import expand
 from trtbot.model.files import scan_weight_locations
-from trtbot.model.inputs.samples import SAMPLE_SUFFIXES
 from trtbot.model.weights import is_inside
 from trtbot.sources.discovery import FoundModel
 
@@ -21,5 +20,7 @@ def weights_of(model: FoundModel) -> list[Path]:
 
 
 def companions_of(root: Path, model: FoundModel) -> list[Path]:
+    from trtbot.model.inputs.samples import SAMPLE_SUFFIXES  # it imports NumPy
+
     named = (file for pattern in patterns_of(model.entry) for file in expand(root, pattern, SAMPLE_SUFFIXES))
     return [*weights_of(model), *named]
