@@ -4,6 +4,7 @@ from trtbot.worker.backends.trtexec.commands import build_command, run_command
 from trtbot.worker.backends.trtexec.version import TrtexecVersion
 
 PROFILE = {"input:0": [[1, 3], [2, 3], [8, 3]], "ids": [[1], [2], [8]]}
+EVERY_SETTING = {"workspace": 2**33, "optimization_level": 0, "tf32": False, "decomposable_attention": True}
 
 
 def make_request(**changes):
@@ -13,10 +14,7 @@ def make_request(**changes):
         "flags": [],
         "strongly_typed": False,
         "keep_fp32": [],
-        "workspace": None,
-        "optimization_level": None,
-        "tf32": True,
-        "decomposable_attention": False,
+        "builder": {},
         "dla_core": None,
         "profile": {},
         "feeds": [],
@@ -34,9 +32,9 @@ def every_command(version, plugin):
     can = release.capabilities()
     variants = [
         {},
-        {"workspace": 2**33, "tf32": False, "decomposable_attention": True, "timing_cache": "/a b/timing.cache"},
+        {"builder": EVERY_SETTING, "timing_cache": "/a b/timing.cache"},
         {"dla_core": 1, "plugins": [str(plugin)], "capture_graph": False},
-        {"strongly_typed": can["strong_typing"], "optimization_level": 0 if can["optimization_levels"] else None},
+        {"strongly_typed": can["strong_typing"]},
         *({"flags": [flag], "keep_fp32": ["/norm/Pow", "a:b"]} for flag in can["precision_flags"]),
     ]
     shapes, files = {name: points[1] for name, points in PROFILE.items()}, dict.fromkeys(PROFILE, "input-0.bin")

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, field_serializer, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from trtbot.config.builder import BuilderSettings
 from trtbot.config.values import (
     AlsoWrittenAs,
     DimensionRange,
@@ -11,8 +12,6 @@ from trtbot.config.values import (
     Precision,
     Section,
     ShapeRange,
-    Size,
-    format_size,
     lower_case,
 )
 
@@ -39,17 +38,6 @@ class Tolerance(Section):
     @classmethod
     def _accept_a_number(cls, value: Any) -> Any:
         return value if isinstance(value, dict | Tolerance) else {"relative": value}
-
-
-class BuilderSettings(Section):
-    workspace: Size | None = Field(None, description="Workspace limit. By default TensorRT may use the whole GPU.")
-    optimization_level: int | None = Field(None, ge=0, le=5, description="TensorRT's builder optimization level.")
-    tf32: bool = Field(True, description="Allow TF32 in FP32 engines, as trtexec does.")
-    decomposable_attention: bool = Field(False, description="Let TensorRT split attention that it cannot fuse.")
-
-    @field_serializer("workspace")
-    def _write_workspace(self, size: int | None) -> str | None:
-        return None if size is None else format_size(size)
 
 
 class ModelEntry(Section):

@@ -9,6 +9,7 @@ from trtbot.history.store.history import History
 from trtbot.history.store.records import MachineRecord
 from trtbot.results import Environment, Result
 from trtbot.runner.releases import newest_release, resolve
+from trtbot.worker.backends.registry import backend_entry
 
 
 def environment_of(target: str, results: Sequence[Result]) -> Environment | None:
@@ -24,7 +25,8 @@ def change_of_runner(target: str, environment: Environment, history: History) ->
 
 def newer_release(target: Target, environment: Environment) -> str | None:
     """Return the newest release as NAME==VERSION, if it is newer than the target's and pip can bring it there."""
-    if environment.jetson or target.ssh or environment.backend == "trtexec" or not environment.tensorrt:
+    uses_bindings = backend_entry(environment.backend).uses_bindings
+    if environment.jetson or target.ssh or not uses_bindings or not environment.tensorrt:
         return None
     newest = newest_release(resolve(target.tensorrt).package if target.tensorrt else environment.product)
     present = Version(environment.tensorrt).release

@@ -11,7 +11,7 @@ class Capabilities(Record):
     precision_flags: list[str] = []  # empty where TensorRT builds a graph only as it is typed
     calibrators: bool = False  # whether INT8 can be calibrated from data
     strong_typing: bool = False
-    optimization_levels: bool = False
+    settings: list[str] = []  # the builder settings that this backend and release can apply
     builds_on_gpu: bool = True
 
 
@@ -21,6 +21,7 @@ class WorkerReport(Record):
     exit: Exit = Exit()
     trouble: str | None = None  # set where the runner is known to be at fault
     parser_errors: list[dict[str, Any]] = []
+    ignored_settings: dict[str, str] = {}  # why each builder setting could not be applied as it was given
     build_seconds: float | None = None
     engine_bytes: int | None = None
     device_memory_bytes: int | None = None

@@ -128,7 +128,7 @@ def _in_precision(
 def _request(
     job: Job, machine: Machine, model: LoadedModel, plan: PrecisionPlan, inputs: Inputs, folder: Path
 ) -> protocol.BuildRequest:
-    builder, gpu = job.entry.builder, machine.environment.gpu
+    gpu = machine.environment.gpu
     return protocol.BuildRequest(
         setup=machine.setup,
         model=str(model.path),
@@ -136,10 +136,7 @@ def _request(
         flags=list(plan.flags),
         strongly_typed=plan.strongly_typed,
         keep_fp32=[],
-        workspace=builder.workspace,
-        optimization_level=builder.optimization_level if machine.capabilities.optimization_levels else None,
-        tf32=builder.tf32,
-        decomposable_attention=builder.decomposable_attention,
+        builder=job.entry.builder.for_worker(),
         dla_core=plan.dla_core,
         input_types=_port_types(model.facts.inputs, plan),
         output_types=_port_types(model.facts.outputs, plan),

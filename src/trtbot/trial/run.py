@@ -8,7 +8,7 @@ from trtbot.errors import RunnerError
 from trtbot.model.problems import ModelProblem
 from trtbot.model.reference import Reference
 from trtbot.results import Findings, Result
-from trtbot.runner.machine import Machine, ProbeFailed
+from trtbot.runner.machine import ProbeFailed
 from trtbot.runner.processes.children import log_tail
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial import blame
@@ -108,7 +108,7 @@ def _run(context: RunContext, trial: Trial) -> None:
     findings = explain(context, job, model, built, verdict, result.environment)
     _record(result, verdict, findings, built)
     result.shapes = inputs.plan.profile
-    result.notes += [*inputs.notes, *_precision_notes(job, machine, plan, built), *findings.notes]
+    result.notes += [*inputs.notes, *_build_notes(job, plan, built), *findings.notes]
     if result.status == "failed" and (gap := reference_gap(reference)) and reference.refused_feeds:
         result.notes.append(gap)
     if profile := unrunnable_profile(reference, inputs):
@@ -127,12 +127,12 @@ def _record(result: Result, verdict: Verdict, findings: Findings, built: Build) 
         result.log_excerpt = log_tail(built.log)
 
 
-def _precision_notes(job: Job, machine: Machine, plan: PrecisionPlan, built: Build) -> list[str]:
+def _build_notes(job: Job, plan: PrecisionPlan, built: Build) -> list[str]:
     notes = [
         f"`keep_fp32` has '{name}', which is no node or operator here." for name in built.conversion.unmatched_keeps
     ]
     if plan.convert_to in ("fp16", "bf16") and built.outcome.succeeded and not built.conversion.lowered_nodes:
         notes.append(f"No node of this model can be converted to {job.precision.upper()}, so it was built in FP32.")
-    if job.entry.builder.optimization_level is not None and not machine.capabilities.optimization_levels:
-        notes.append("This TensorRT release has no optimization levels, so `optimization_level` had no effect.")
+    for name, reason in built.outcome.ignored_settings.items():
+        notes.append(f"The builder setting `{name}` was not applied as given: {reason}.")
     return notes

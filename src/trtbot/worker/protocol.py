@@ -38,10 +38,7 @@ class BuildRequest(TypedDict):
     flags: list[str]  # precision flags: FP16, BF16, INT8
     strongly_typed: bool
     keep_fp32: list[str]  # node names; only with precision flags, since a typed graph already says so
-    workspace: int | None
-    optimization_level: int | None
-    tf32: bool
-    decomposable_attention: bool
+    builder: dict[str, Any]  # the fields of `trtbot.config.BuilderSettings` that are not at their defaults
     dla_core: int | None
     profile: dict[str, list[list[int]]]  # min, opt and max of each dynamic input
     input_types: dict[str, str]  # NumPy's names, as `model` declares them; a feed's files may have other types
@@ -68,6 +65,10 @@ class Backend(Protocol):
 
 class StageFailed(Exception):  # noqa: N818
     """TensorRT refused, and has said why in the log."""
+
+
+class CannotApply(Exception):  # noqa: N818
+    """A builder setting cannot be applied as it was given. The message says why, and the build goes on."""
 
 
 class MachineError(Exception):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import errno
+import importlib
 import os
 import sys
 import traceback
-from typing import Callable
+from typing import Callable, cast
 
 from .backends.bindings import compat
+from .backends.registry import backend_entry
 from .backends.trtexec.version import find_trtexec
 from .channel import Channel, set_up_child_process
 from .protocol import Backend, MachineError, Setup, StageFailed
@@ -63,22 +65,17 @@ def _answer(channel: Channel, load_polygraphy: Callable[[], None]) -> None:
 
 
 def _backend(setup: Setup, load_polygraphy: Callable[[], None]) -> Backend:
-    if _wants_trtexec(setup):
-        from .backends.trtexec import backend as trtexec
-
-        return trtexec
-    if not compat.has_bindings():
-        missing = "TensorRT's Python bindings are not" if setup["backend"] != "auto" else "No TensorRT is"
-        raise MachineError(f"{missing} installed for {sys.executable}. {_HOW_TO_INSTALL}")
-    compat.choose_product()
-    load_polygraphy()
-
-    from .backends.bindings import backend as bindings
-
-    return bindings
+    entry = backend_entry(_backend_name(setup))
+    if entry.uses_bindings:
+        if not compat.has_bindings():
+            missing = "TensorRT's Python bindings are not" if setup["backend"] != "auto" else "No TensorRT is"
+            raise MachineError(f"{missing} installed for {sys.executable}. {_HOW_TO_INSTALL}")
+        compat.choose_product()
+        load_polygraphy()
+    return cast(Backend, importlib.import_module(f".backends.{entry.package}.backend", __package__))
 
 
-def _wants_trtexec(setup: Setup) -> bool:
+def _backend_name(setup: Setup) -> str:
     if setup["backend"] != "auto":
-        return setup["backend"] == "trtexec"
-    return bool(setup["trtexec"] or (not compat.has_bindings() and find_trtexec()))
+        return setup["backend"]
+    return "trtexec" if setup["trtexec"] or (not compat.has_bindings() and find_trtexec()) else "polygraphy"

@@ -7,6 +7,7 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from trtbot.config import BuilderSettings
+from trtbot.config.builder import command_name
 from trtbot.config.values import normalize_precision
 from trtbot.errors import did_you_mean
 from trtbot.github.commands.base import CommandError, quoted
@@ -16,13 +17,7 @@ from trtbot.results import Precision
 SCOPE = "[precision] [target] [model]"
 COMMIT = re.compile("[0-9a-f]{7,64}", re.IGNORECASE)
 _FULL_COMMIT_LENGTH = 40
-_SETTINGS = {
-    "workspace": "workspace",
-    "opt-level": "optimization_level",
-    "optimization-level": "optimization_level",
-    "tf32": "tf32",
-    "decomposable-attention": "decomposable_attention",
-}
+_SETTINGS = {name: key for key in BuilderSettings.model_fields for name in (command_name(key), key.replace("_", "-"))}
 
 
 def read_request(words: Sequence[str], **fields: Any) -> CommandRequest:

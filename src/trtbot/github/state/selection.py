@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from typing import get_args
 
 from trtbot.config import BuilderSettings, Config
+from trtbot.config.builder import command_name
 from trtbot.config.patterns import matches
 from trtbot.errors import did_you_mean
 from trtbot.github.commands.base import CommandError
@@ -12,8 +13,6 @@ from trtbot.github.state.commit_state import CommitState, JobState
 from trtbot.github.state.plan import CommandRequest
 from trtbot.results import Precision
 from trtbot.sources.discovery import entries_for
-
-_SETTING_NAMES = {"optimization_level": "opt-level", "decomposable_attention": "decomposable-attention"}
 
 
 def next_attempt(
@@ -115,5 +114,5 @@ def _as_experiment_if_new(
     changed = {name: value for name, value in request.builder.items() if value != configured[name]}
     if row.key in verdict_keys and not changed:
         return row
-    settings = (f"{_SETTING_NAMES.get(name, name)}={value}" for name, value in sorted(changed.items()))
+    settings = (f"{command_name(name)}={value}" for name, value in sorted(changed.items()))
     return row.model_copy(update={"experiment": " ".join(settings)})

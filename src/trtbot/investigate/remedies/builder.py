@@ -8,6 +8,7 @@ from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.remedies import Candidate, with_settings
 from trtbot.trial.job import Job
 from trtbot.trial.run import Trial
+from trtbot.worker.backends.registry import backend_entry
 
 # The default is 3. Lower levels skip fusions that may be at fault, and a higher one has more kernels to choose from.
 _OPTIMIZATION_LEVELS = (2, 4, 0)
@@ -20,7 +21,7 @@ def lift_workspace(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
 
 def optimization_level(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     current = trial.job.entry.builder.optimization_level
-    if trials.machine.capabilities.optimization_levels:
+    if "optimization_level" in trials.machine.capabilities.settings:
         for level in _OPTIMIZATION_LEVELS if current is None else (3, *_OPTIMIZATION_LEVELS):
             if level != current:
                 yield Candidate(
@@ -48,7 +49,7 @@ def fresh_timing_cache(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
 def other_release(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     """Try the releases that the config names for other targets. A board and trtexec come with their own."""
     target = trial.job.target
-    if target.ssh or target.backend == "trtexec" or target != trials.failure.job.target:
+    if target.ssh or not backend_entry(target.backend).uses_bindings or target != trials.failure.job.target:
         return
     for release in dict.fromkeys(other.tensorrt for other in trials.context.project.config.targets.values()):
         if release and release != target.tensorrt:

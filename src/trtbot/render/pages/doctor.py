@@ -4,6 +4,7 @@ from trtbot.render.formats.terminal import TerminalWriter
 from trtbot.render.summary import sentences, units
 from trtbot.results import Environment, Gpu, Result
 from trtbot.results.checkup import Checkup, TargetCheckup
+from trtbot.worker.backends.registry import backend_entry
 
 _SUPPORT = {
     True: "NVIDIA supports this GPU in this release",
@@ -32,7 +33,7 @@ def render_checkup(checkup: Checkup, color: bool = False, width: int = 100) -> s
 
 
 def _write_software(page: TerminalWriter, target: TargetCheckup, environment: Environment) -> None:
-    driven_by = "trtexec" if environment.backend == "trtexec" else f"Polygraphy {environment.polygraphy}"
+    driven_by = f"{backend_entry(environment.backend).tool} {environment.polygraphy or ''}".rstrip()
     release = f"{environment.product_name} {environment.tensorrt}, through {driven_by}"
     page.field("release", release if environment.tensorrt else "none")
     page.verbatim("loaded", environment.library)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from trtbot.render.summary import units
 from trtbot.results import Diagnosis, Environment, Fix, NodeOrigin, OutputComparison, Result, Stage
 from trtbot.results.changes import Delta
+from trtbot.worker.backends.registry import backend_entry
 
 Fact = tuple[str, str]  # a label and its text
 
@@ -146,8 +147,8 @@ def delta(item: Delta) -> str:
 def environment(machine: Environment) -> str:
     """Name the TensorRT and the device."""
     parts = [f"{machine.product_name} {machine.tensorrt}" if machine.tensorrt else "no TensorRT"]
-    if machine.backend == "trtexec":
-        parts[0] += " through trtexec"
+    if not (backend := backend_entry(machine.backend)).uses_bindings:
+        parts[0] += f" through {backend.tool}"
     board = machine.jetson
     parts.append((board and board.model) or (machine.gpu and machine.gpu.name) or "no GPU")
     if board:

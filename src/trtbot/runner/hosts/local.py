@@ -12,6 +12,7 @@ from trtbot.errors import RunnerError
 from trtbot.results import Gpu
 from trtbot.runner import gpus
 from trtbot.runner.processes.children import Child, Exit, Supervisor
+from trtbot.worker.backends.registry import backend_entry
 from trtbot.worker.system.interpreters import default_interpreter
 from trtbot.worker.system.jetson import is_jetson
 from trtbot.worker.system.memory_watch import MemoryWatch
@@ -87,7 +88,7 @@ class LocalHost:
         if target.python:
             # Children start in a scratch folder, where a relative path would mean nothing.
             return str(Path(target.python).expanduser().absolute()) if "/" in target.python else target.python
-        if target.backend == "trtexec":
+        if not backend_entry(target.backend).uses_bindings:
             return sys.executable
         return default_interpreter(lambda command: self._supervisor.start(command).finish().code == 0)
 

@@ -20,6 +20,7 @@ from trtbot.results import Gpu
 from trtbot.runner.hosts.local import Worker
 from trtbot.runner.hosts.upload import Upload
 from trtbot.runner.processes.children import Child, Exit, Supervisor, log_tail
+from trtbot.worker.backends.registry import backend_entry
 from trtbot.worker.board import transfer
 
 _SILENCE_SECONDS = 60.0  # after this, each end gives the other up
@@ -65,7 +66,8 @@ class SshHost:
         keys = {name: value for name, value in os.environ.items() if name == "SSH_AUTH_SOCK"}
         worker = _RemoteWorker(self._supervisor.start(ssh_command(self._target), keys), str(self._target.ssh))
         try:
-            worker.begin(message, find_bindings=not self._target.python and self._target.backend != "trtexec")
+            needs_bindings = backend_entry(self._target.backend).uses_bindings
+            worker.begin(message, find_bindings=needs_bindings and not self._target.python)
         except BaseException:
             worker.finish()
             raise

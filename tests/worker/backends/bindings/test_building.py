@@ -13,7 +13,7 @@ from trtbot.worker.backends.profiles import calibration_feeds, value_range
 
 PINNED = """
 import sys
-from trtbot.worker import building
+from trtbot.worker.backends.bindings import building
 from tests.support.worker_requests import make_request
 parsed = building.parse_network(make_request(model=sys.argv[1]), None)
 print(*[layer.type.name for layer in building.float_layers_of(parsed.network, sys.argv[2:])])

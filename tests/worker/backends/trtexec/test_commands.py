@@ -27,7 +27,7 @@ def test_a_release_gets_only_options_that_it_has(version, tmp_path):
 
 @pytest.mark.parametrize(("size", "written"), [(2**33, "8192"), (10 * 2**20, "10"), (2**19, "0.5"), (0, "0")])
 def test_the_workspace_is_a_bare_number_of_mib(size, written):
-    assert f"--memPoolSize=workspace:{written}" in build(workspace=size)
+    assert f"--memPoolSize=workspace:{written}" in build(builder={"workspace": size})
 
 
 def test_only_a_dynamic_model_gets_shapes():

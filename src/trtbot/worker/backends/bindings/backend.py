@@ -14,6 +14,7 @@ from ...protocol import BuildRequest, Probe, Setup
 from ...system import cuda_driver, environment
 from ...system.gpu_lock import claim_gpu
 from . import compat
+from .settings import available_settings
 
 G_LOGGER.colors = False
 
@@ -25,7 +26,8 @@ def probe(setup: Setup) -> Probe:
         "library": environment.loaded_tensorrt_library(),
         "polygraphy": polygraphy.__version__,
     }
-    return {"environment": {**environment.describe_machine(), **versions}, "capabilities": compat.capabilities()}
+    capabilities = {**compat.capabilities(), "settings": available_settings()}
+    return {"environment": {**environment.describe_machine(), **versions}, "capabilities": capabilities}
 
 
 def get_ready() -> None:
@@ -50,7 +52,7 @@ def execute(request: BuildRequest, channel: Channel) -> None:
         channel.send(stage="parse")
         parsed = parse_network(request, channel)
         channel.send(stage="build")
-        engine = build_engine(parsed, request)
+        engine = build_engine(parsed, request, channel)
         channel.send(build_seconds=time.monotonic() - started, engine_bytes=engine.nbytes)
         del parsed  # the parser holds a copy of the weights
         if request["engine_file"]:

@@ -15,6 +15,7 @@ from ...protocol import EMPTY_ENGINE, BuildRequest, FeedFiles, StageFailed, no_d
 from ..profiles import calibration_feeds, shapes_of, value_range
 from . import compat
 from .plugins import load_plugins, refuse_plugin_nodes
+from .settings import Draft, apply_settings
 
 _NODE_IN_METADATA = re.compile(r"\[ONNX Layer: (.*?)(?: \| .*?)?\](?=$|[\x1e\x1f\[])")
 
@@ -49,13 +50,12 @@ def parse_network(request: BuildRequest, channel: Channel) -> Parsed:
     return Parsed(builder, network, parser)
 
 
-def build_engine(parsed: Parsed, request: BuildRequest) -> Any:
-    if request["decomposable_attention"]:
-        compat.allow_attention_to_decompose(parsed.network)
+def build_engine(parsed: Parsed, request: BuildRequest, channel: Channel) -> Any:
     for layer in float_layers_of(parsed.network, request["keep_fp32"]):
         _pin_to_fp32(layer)
     samples = calibration_feeds(request["feeds"], request["calibration"])
     config = _create_config(parsed, request, _calibrator(parsed.network, samples) if samples else None)
+    channel.send(ignored_settings=apply_settings(Draft(parsed.network, config, request)))
     if request["dla_core"] is not None:
         config.DLA_core = request["dla_core"]
     if samples:
@@ -85,14 +85,12 @@ def _pin_to_fp32(layer: Any) -> None:
 
 
 def _create_config(parsed: Parsed, request: BuildRequest, calibrator: Any) -> Any:
-    workspace, timing_cache, uses_dla = request["workspace"], request["timing_cache"], request["dla_core"] is not None
+    timing_cache, uses_dla = request["timing_cache"], request["dla_core"] is not None
     return polygraphy_trt.create_config(
         parsed.builder,
         parsed.network,
-        tf32=request["tf32"],
+        tf32=True,  # TensorRT's own default, which Polygraphy would turn off
         profiles=[_profile(parsed.network, request["profile"], request["feeds"])],
-        memory_pool_limits=None if workspace is None else {compat.tensorrt().MemoryPoolType.WORKSPACE: workspace},
-        builder_optimization_level=request["optimization_level"],
         # For DLA, Polygraphy sets "prefer", as trtexec does.
         precision_constraints="obey" if request["keep_fp32"] and not uses_dla else None,
         load_timing_cache=timing_cache if timing_cache and Path(timing_cache).exists() else None,

@@ -43,7 +43,6 @@ def capabilities() -> dict[str, Any]:
         "precision_flags": [flag for flag in PRECISION_FLAGS if hasattr(trt.BuilderFlag, flag) and not is_rtx()],
         "calibrators": hasattr(trt.IBuilderConfig, "int8_calibrator") and not is_rtx(),
         "strong_typing": hasattr(trt.NetworkDefinitionCreationFlag, "STRONGLY_TYPED"),
-        "optimization_levels": hasattr(trt.IBuilderConfig, "builder_optimization_level"),
         "builds_on_gpu": not is_rtx(),
     }
 
@@ -87,16 +86,6 @@ def context_options(engine: Any) -> list[Any]:
     runtime_config = engine.create_runtime_config()
     runtime_config.dynamic_shapes_kernel_specialization_strategy = trt.DynamicShapesKernelSpecializationStrategy.EAGER
     return [runtime_config]
-
-
-def allow_attention_to_decompose(network: Any) -> None:
-    trt = tensorrt()
-    if not hasattr(trt.LayerType, "ATTENTION_INPUT"):
-        return  # such a release has no fused attention layer to insist on
-    for layer in network:
-        if layer.type == trt.LayerType.ATTENTION_INPUT:
-            layer.__class__ = trt.IAttentionInputLayer
-            layer.attention.decomposable = True
 
 
 def _is_installed(module: str) -> bool:

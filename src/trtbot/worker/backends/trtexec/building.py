@@ -11,6 +11,7 @@ from ...protocol import EMPTY_ENGINE, BuildRequest, StageFailed, no_dla_core
 from ..profiles import value_range
 from .commands import build_command
 from .process import run_trtexec
+from .settings import ignored_settings
 from .version import TrtexecVersion
 
 _UNBOUNDED_INPUT = re.compile(r"Dynamic dimensions required for input: (.*), but no shapes were provided")
@@ -53,6 +54,7 @@ def build_engine(
     release: TrtexecVersion, request: BuildRequest, engine: Path, scratch: Path, channel: Channel
 ) -> set[str]:
     """Build, and return the inputs that are shape tensors. Only TensorRT knows them, so each costs a new start."""
+    channel.send(ignored_settings=ignored_settings(request["builder"], release.version))
     profile = dict(request["profile"])
     while True:
         may_be_shapes = request["input_types"].keys() - profile.keys() if request["feeds"] else set()

@@ -6,6 +6,7 @@ from typing import Any, Mapping, Sequence
 
 from ...protocol import BuildRequest, MachineError
 from ..bindings.plugins import exports_creators
+from .settings import write_options
 from .version import TrtexecVersion
 
 TIMES_FILE = "times.json"
@@ -23,13 +24,7 @@ def build_command(
     for index, point in enumerate(("min", "opt", "max")):
         command += _shapes(f"--{point}Shapes", {name: points[index] for name, points in profile.items()})
     command += _precision_options(release, request)
-    if request["workspace"] is not None:
-        # A bare number of MiB is the only form that every release reads alike.
-        command.append(f"--memPoolSize=workspace:{request['workspace'] / 2**20:.20f}".rstrip("0").rstrip("."))
-    if request["optimization_level"] is not None:
-        command.append(f"--builderOptimizationLevel={request['optimization_level']}")
-    if request["decomposable_attention"] and release.since(10, 14):
-        command.append("--decomposableAttentions=*")
+    command += write_options(request["builder"], release.version)
     if request["timing_cache"]:
         command.append(f"--timingCacheFile={request['timing_cache']}")
     if request["dla_core"] is not None:
@@ -63,8 +58,6 @@ def _precision_options(release: TrtexecVersion, request: BuildRequest) -> list[s
     options = [f"--{flag.lower()}" for flag in request["flags"]]
     if request["strongly_typed"] and not release.since(11):
         options.append("--stronglyTyped")
-    if not request["tf32"]:
-        options.append("--noTF32")
     if pinned := dict.fromkeys(request["keep_fp32"], "fp32"):
         # For DLA, trtexec sets "prefer" in any case.
         options.append(f"--precisionConstraints={'obey' if request['dla_core'] is None else 'prefer'}")

@@ -10,6 +10,7 @@ import subprocess
 from typing import Any, NamedTuple
 
 from ...protocol import MachineError, StageFailed
+from .settings import available_settings
 
 _JETSON_PLACES = ("/usr/src/tensorrt/bin/trtexec", "/usr/bin/trtexec")
 _BANNER = re.compile(r"TensorRT\.trtexec \[TensorRT v(\d{4,6})\](?: \[b(\d+)\])?")
@@ -33,7 +34,7 @@ class TrtexecVersion(NamedTuple):
             "precision_flags": [] if self.since(11) else flags,
             "calibrators": False,  # its own calibrator is fed random numbers
             "strong_typing": self.since(10),
-            "optimization_levels": self.since(8, 6),
+            "settings": available_settings(self.version),
             "builds_on_gpu": True,
         }
 
