@@ -71,7 +71,7 @@ def test_junit_counts_what_was_not_compared_as_skipped():
     report = mixed_report()
     report.results.append(failed("legacy.onnx", expected_failure="waiting for a plugin"))
     root = ElementTree.fromstring(render_report(report, "junit"))
-    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["9", "3", "1", "2"]
+    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["9", "4", "1", "2"]
     assert [suite.get("name") for suite in root] == ["server", "orin"]
     failure = root.find(".//testcase[@name='models/detector.onnx [fp16]']/failure")
     assert failure.get("type") == "unsupported-operator"

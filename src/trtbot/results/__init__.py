@@ -1,6 +1,6 @@
 """The report: all that passes from the machine with the GPU to whatever shows the outcome."""
 
-from trtbot.results.base import Precision, Record, Stage, Status
+from trtbot.results.base import JobKey, Precision, Record, Stage, Status
 from trtbot.results.changes import Attribution, Change
 from trtbot.results.diagnosis import Attempt, Category, Confidence, Diagnosis, Findings, Fix, NodeOrigin, Verified
 from trtbot.results.environment import Environment, Gpu, Jetson
@@ -20,6 +20,7 @@ __all__ = [
     "Fix",
     "Gpu",
     "Jetson",
+    "JobKey",
     "Latency",
     "Metrics",
     "NodeOrigin",

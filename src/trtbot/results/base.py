@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 Precision = Literal["fp32", "fp16", "bf16", "int8"]
 Status = Literal["passed", "built", "failed", "error"]
 Stage = Literal["load", "parse", "build", "run", "compare"]
+JobKey = tuple[str, str, Precision]  # model, target and precision
 
 
 class Record(BaseModel):

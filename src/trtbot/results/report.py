@@ -1,7 +1,8 @@
 """One job's result, and the report that holds a run's results."""
 
 from trtbot.resources import VERSION
-from trtbot.results.base import Precision, Record, Stage, Status
+from trtbot.results import gates
+from trtbot.results.base import JobKey, Precision, Record, Stage, Status
 from trtbot.results.changes import Attribution
 from trtbot.results.diagnosis import Diagnosis
 from trtbot.results.environment import Environment
@@ -41,16 +42,12 @@ class Result(Record):
     attribution: Attribution | None = None
 
     @property
-    def key(self) -> tuple[str, str, Precision]:
+    def key(self) -> JobKey:
         return self.model, self.target, self.precision
 
     @property
     def unexpected_failure(self) -> bool:
-        return self.status == "failed" and self.expected_failure is None
-
-    @property
-    def has_blocking_regression(self) -> bool:
-        return self.status != "failed" and self.attribution is not None and self.attribution.fails
+        return self.status == "failed" and not gates.is_excused(self)
 
 
 class Report(Record):
@@ -62,6 +59,4 @@ class Report(Record):
 
     @property
     def exit_status(self) -> int:
-        if any(result.status == "error" for result in self.results):
-            return 3
-        return int(any(result.unexpected_failure or result.has_blocking_regression for result in self.results))
+        return gates.exit_status(self.results)

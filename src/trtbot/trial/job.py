@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from trtbot.config import ModelEntry, Target
-from trtbot.results import Precision
+from trtbot.results import JobKey, Precision
 
 
 @dataclass(frozen=True)
@@ -23,5 +23,5 @@ class Job:
     deadline: float | None = None  # a `time.monotonic` value that cuts the timeout short
 
     @property
-    def key(self) -> tuple[str, str, Precision]:
+    def key(self) -> JobKey:
         return self.name, self.target_name, self.precision

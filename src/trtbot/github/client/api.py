@@ -8,9 +8,10 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 
 import requests
+import tenacity
 from github import Auth, Github, GithubException
 
 from trtbot.errors import RunnerError
@@ -38,6 +39,10 @@ class ApiError(RunnerError):
     @property
     def may_have_happened(self) -> bool:
         return self.status is None or (self.status >= 500 and self.status != HTTPStatus.NOT_IMPLEMENTED)
+
+    @property
+    def is_temporary(self) -> bool:
+        return self.may_have_happened or self.rate_limit_pause is not None
 
 
 class Api:
@@ -79,17 +84,29 @@ class Api:
 
 
 def _persist(send: Callable[[], Any], done_already: Callable[[], Any] = lambda: None) -> Any:
-    for number in range(TRIES - 1):
+    may_have_happened = False
+
+    def attempt() -> Any:
+        nonlocal may_have_happened
+        if may_have_happened and (outcome := done_already()) is not None:
+            return outcome
         try:
             return send()
         except ApiError as error:
-            pause = FIRST_PAUSE_SECONDS * 2**number if error.may_have_happened else error.rate_limit_pause
-            if pause is None or pause > LONGEST_PAUSE_SECONDS:
-                raise
-            time.sleep(pause)
-            if error.may_have_happened and (outcome := done_already()) is not None:
-                return outcome
-    return send()
+            may_have_happened = error.may_have_happened
+            raise
+
+    retry = tenacity.retry_if_exception(_is_worth_repeating)
+    return tenacity.Retrying(retry=retry, wait=_pause, stop=tenacity.stop_after_attempt(TRIES), reraise=True)(attempt)
+
+
+def _is_worth_repeating(error: BaseException) -> bool:
+    return isinstance(error, ApiError) and error.is_temporary and (error.rate_limit_pause or 0) <= LONGEST_PAUSE_SECONDS
+
+
+def _pause(state: tenacity.RetryCallState) -> float:
+    asked = cast(ApiError, state.outcome and state.outcome.exception()).rate_limit_pause
+    return tenacity.wait_exponential(FIRST_PAUSE_SECONDS)(state) if asked is None else asked
 
 
 def _rate_limit_pause(status: int | None, detail: str, headers: Mapping[str, str]) -> float | None:

@@ -18,9 +18,7 @@ _LARGEST_BODY = 64_000
 def update_tracking_issue(
     job: ActionsJob, publisher: Publisher, view: View, outcomes: Mapping[str, TargetReport]
 ) -> None:
-    results = view.report.results
-    regressed = any(result.attribution and result.attribution.fails for result in results)
-    in_trouble = regressed or view.conclusion != "success"
+    in_trouble = view.conclusion != "success"
     upgrades = {target: found for target, outcome in outcomes.items() if (found := outcome.upgrades.get(target))}
     harmful = any(upgrade.exit_status for upgrade in upgrades.values())
     sections = {name: Markup(render_upgrade(found, "markdown", view.templates)) for name, found in upgrades.items()}

@@ -8,7 +8,6 @@ from trtbot.github.publish.artifacts import write_reports
 from trtbot.github.publish.errors import report_errors_on_pull_request
 from trtbot.github.publish.tracking import update_tracking_issue
 from trtbot.github.services import Services
-from trtbot.github.state.commit_state import CommitState
 from trtbot.github.state.plan import Plan
 from trtbot.github.state.target_report import TargetReport
 from trtbot.github.state.update import settle
@@ -30,24 +29,19 @@ def report(services: Services, plan: Plan, outcomes: Mapping[str, TargetReport])
     folder = write_reports(view.report, services.out, sources.templates)
     services.job.set_outputs({"report": str(folder), "files-artifact": "trtbot-report"})
     sys.stdout.write(render_report(view.report, "text"))
-    return _exit_status(view.state)
+    return view.state.exit_status
 
 
 def record(services: Services, plan: Plan, outcomes: Mapping[str, TargetReport]) -> None:
     """Add a trusted run to the history. That this fails says nothing about the models, so it only warns."""
     if not plan.revision.on_default_branch:
         return
-    rows = settle(plan, outcomes, services.sources(plan.revision).config, final=False).verdict_rows
+    results = settle(plan, outcomes, services.sources(plan.revision).config, final=False).results
     try:
         if history := services.history(plan.revision):
-            history.record(Report(results=[row.result for row in rows if row.result]), plan.revision.commit)
+            history.record(Report(results=results), plan.revision.commit)
     except TrtbotError as error:
         services.job.announce("warning", f"The history was not written. A branch needs `contents: write`. {error}")
-
-
-def _exit_status(state: CommitState) -> int:
-    blocking = [row.result for row in state.verdict_rows if row.blocks and row.result]
-    return 3 if state.waiting or any(result.status == "error" for result in blocking) else int(bool(blocking))
 
 
 def _answer_upgrade(services: Services, plan: Plan, outcomes: Mapping[str, TargetReport]) -> int:

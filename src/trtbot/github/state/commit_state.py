@@ -6,15 +6,12 @@ cannot lose each other's rows, and a new commit starts with none.
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Literal
 
 from trtbot.github.state.packing import pack, unpack
-from trtbot.results import Precision, Record, Result
+from trtbot.results import JobKey, Precision, Record, Result, gates
 
 _STORED = re.compile(r"<!-- trtbot:state:1 ([A-Za-z0-9+/=]+) -->")
 _LARGEST_STORED = 65_000
-
-JobKey = tuple[str, str, Precision]
 
 
 class JobState(Record):
@@ -62,12 +59,18 @@ class CommitState(Record):
         return [row for row in self.verdict_rows if row.result is None]
 
     @property
-    def conclusion(self) -> Literal["success", "neutral", "failure"]:
-        if self.waiting or any(row.blocks for row in self.verdict_rows):
-            return "failure"
-        results = [row.result for row in self.verdict_rows if row.result]
-        tolerated = any(result.status == "error" or result.unexpected_failure for result in results)
-        return "neutral" if tolerated else "success"
+    def results(self) -> list[Result]:
+        return [row.result for row in self.verdict_rows if row.result]
+
+    @property
+    def exit_status(self) -> int:
+        if self.waiting:
+            return gates.RUNNER_AT_FAULT
+        return gates.merge_exit_status([row.result for row in self.verdict_rows if row.blocks and row.result])
+
+    @property
+    def conclusion(self) -> gates.Conclusion:
+        return gates.conclusion(self.results, is_blocked=self.exit_status != 0)
 
     @property
     def progress(self) -> set[object]:

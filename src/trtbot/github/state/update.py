@@ -3,12 +3,14 @@
 import time
 from collections.abc import Mapping
 
-from trtbot.config import Config
+from trtbot.config import Config, Target
 from trtbot.config.patterns import matches
-from trtbot.github.state.commit_state import CommitState, JobKey, JobState
+from trtbot.config.targets import LOCAL_TARGET
+from trtbot.github.state.commit_state import CommitState, JobState
 from trtbot.github.state.plan import Plan
 from trtbot.github.state.target_report import TargetReport
-from trtbot.results import Result
+from trtbot.results import JobKey, Result
+from trtbot.results.gates import MergePolicy
 from trtbot.sources.discovery import entries_for
 
 _MOST_NOTES = 20
@@ -45,14 +47,9 @@ def settle(plan: Plan, outcomes: Mapping[str, TargetReport], config: Config, fin
     )
 
 
-def _blocks(result: Result, config: Config) -> bool:
-    block_on = config.github.block_on
-    if "regression" in block_on and result.attribution and result.attribution.fails and not result.expected_failure:
-        return True
-    if result.status == "built":
-        target = config.targets.get(result.target)
-        return "built" in block_on and target is not None and target.needs_gpu
-    return (result.status == "error" or result.unexpected_failure) and result.status in block_on
+def _policy(config: Config) -> MergePolicy:
+    targets = config.targets or {LOCAL_TARGET: Target()}
+    return MergePolicy(config.github.block_on, [name for name, target in targets.items() if not target.needs_gpu])
 
 
 def _by_key(results: list[Result]) -> dict[JobKey, Result]:
@@ -71,7 +68,7 @@ def _settled(row: JobState, result: Result, config: Config, interrupted: bool) -
     entry = entries_for(config, [result.model]).get(result.model)
     result = result.model_copy(update={"expected_failure": entry and entry.expect_failure})
     fields = {"model": result.model, "exported": row.exported and result.model == row.model}
-    is_blocking = _blocks(result, config) or (interrupted and result.status == "error")
+    is_blocking = _policy(config).blocks(result) or (interrupted and result.status == "error")
     return row.model_copy(update={**fields, "result": result, "blocks": is_blocking, "settled_at": _now()})
 
 

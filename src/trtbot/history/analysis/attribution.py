@@ -7,8 +7,8 @@ from trtbot.config.history import HistorySettings
 from trtbot.history.analysis.baselines import Baseline, Lookup
 from trtbot.history.analysis.changes import Measure, confirmed_changes, deltas, fail_alike, got_past, outcome_change
 from trtbot.history.store.history import History
-from trtbot.history.store.records import Content, Entry, JobKey
-from trtbot.results import Attribution, Change
+from trtbot.history.store.records import Content, Entry
+from trtbot.results import Attribution, Change, JobKey
 from trtbot.results.changes import Origin
 
 

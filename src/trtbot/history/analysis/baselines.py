@@ -6,7 +6,8 @@ from itertools import islice
 
 from trtbot.history.analysis.changes import got_past
 from trtbot.history.store.history import History, Past
-from trtbot.history.store.records import Content, Entry, JobKey, MachineRecord
+from trtbot.history.store.records import Content, Entry, MachineRecord
+from trtbot.results import JobKey
 
 _MOST_BUILDS = 10
 

@@ -2,12 +2,12 @@
 
 import hashlib
 import io
-import random
 import time
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
+import tenacity
 from filelock import FileLock
 
 from trtbot.errors import RunnerError, UsageError
@@ -42,25 +42,27 @@ class Branch:
 
     def add(self, files: Mapping[str, bytes]) -> None:
         """Commit on the branch's tip and push. Whoever loses a race does so again on the new tip."""
-        deadline = time.monotonic() + _PUSH_SECONDS
-        attempts = refusals = 0
-        while True:
-            parent = self._tip
-            commit = self._commit(parent, files)
-            try:
-                self._git("push", "--no-verify", "--", self._remote, f"{commit}:{self._ref}")
-            except RunnerError:
-                attempts += 1
-                time.sleep(random.uniform(0, min(0.1 * 2**attempts, 3)))
-                self._tip = self._fetch()
-                if self._tip != parent and self.read([next(iter(files))]) != [None]:
-                    return  # the push went through, and only its reply was lost
-                refusals = refusals + 1 if self._tip == parent else 0
-                if refusals == _MOST_REFUSALS or time.monotonic() > deadline:
-                    raise
-            else:
-                self._tip = commit
-                return
+        refusals = 0  # in a row, and not counting lost races
+
+        def push(is_repeat: bool) -> None:
+            nonlocal refusals
+            refusals += 1
+            if is_repeat and (tip := self._fetch()) != self._tip:
+                self._tip, refusals = tip, 1
+                if self.read([next(iter(files))]) != [None]:
+                    return  # the last push went through, and only its reply was lost
+            commit = self._commit(self._tip, files)
+            self._git("push", "--no-verify", "--", self._remote, f"{commit}:{self._ref}")
+            self._tip = commit
+
+        for attempt in tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(RunnerError),
+            wait=tenacity.wait_random_exponential(0.2, max=3),
+            stop=lambda state: refusals == _MOST_REFUSALS or (state.seconds_since_start or 0) > _PUSH_SECONDS,
+            reraise=True,
+        ):
+            with attempt:
+                push(is_repeat=attempt.retry_state.attempt_number > 1)
 
     @cached_property
     def _tip(self) -> str | None:

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from trtbot.config.project import Project
 from trtbot.history.store.branch import Branch, default_remote
-from trtbot.history.store.records import RECORD_VERSION, Content, Entry, JobKey, MachineRecord, Run
+from trtbot.history.store.records import RECORD_VERSION, Content, Entry, MachineRecord, Run
 from trtbot.history.store.storage import Folder, Storage
-from trtbot.results import Report
+from trtbot.results import JobKey, Report
 
 _RECORD_NAME = re.compile(r"runs/\d{6}/([\w-]+)\.json", re.ASCII)
 _INDEX_NAME = re.compile(r"index/\w+/\d{6}/([\w-]+)\.\w+\.\w+", re.ASCII)

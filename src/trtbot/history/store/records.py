@@ -8,12 +8,11 @@ from typing import Literal
 from pydantic import AwareDatetime, ConfigDict, Field
 
 from trtbot.resources import VERSION
-from trtbot.results import Environment, Precision, Record, Report, Result, Stage
+from trtbot.results import Environment, JobKey, Precision, Record, Report, Result, Stage
 
 RECORD_VERSION = 1
 _LONGEST_SUMMARY = 200
 
-JobKey = tuple[str, str, Precision]  # model, target and precision
 Content = tuple[str | None, str | None]  # the digests of a model and of its settings
 
 

@@ -11,8 +11,8 @@ from trtbot.render.formats.size_limit import COMMENT_LIMIT, render_within
 from trtbot.render.summary import sentences
 from trtbot.render.summary.causes import causes_of
 from trtbot.render.summary.headline import Headline, headline_of
-from trtbot.render.summary.rows import ICONS, MEANINGS, JobKey, ModelLine, Row, rows_of, table_of
-from trtbot.results import Report, Result
+from trtbot.render.summary.rows import ICONS, MEANINGS, ModelLine, Row, rows_of, table_of
+from trtbot.results import JobKey, Report, Result
 
 
 @dataclass(frozen=True)

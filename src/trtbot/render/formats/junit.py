@@ -7,11 +7,11 @@ from trtbot.render.formats.terminal import TerminalWriter
 from trtbot.render.formats.text import write_cause
 from trtbot.render.summary import sentences
 from trtbot.render.summary.causes import causes_of
-from trtbot.render.summary.rows import Row, RowStatus, rows_of
-from trtbot.results import Report, Result
+from trtbot.render.summary.rows import rows_of
+from trtbot.results import Report, Result, gates
 
-# An engine that was never compared has not passed, so it is skipped rather than green.
-_ELEMENTS: dict[RowStatus, str] = {"failed": "failure", "error": "error", "built": "skipped", "expected": "skipped"}
+# By exit status. An expected failure, or an engine that was never compared, has not passed, so it is skipped.
+_ELEMENTS = {0: "skipped", gates.MODEL_AT_FAULT: "failure", gates.RUNNER_AT_FAULT: "error"}
 
 
 def render_junit(report: Report) -> str:
@@ -34,20 +34,25 @@ def _add_case(suite: ElementTree.Element, result: Result) -> None:
     name = f"{result.model} [{result.precision}]"
     seconds = f"{result.metrics.build_seconds or 0:.3f}"
     case = _add(suite, "testcase", classname=result.target, name=name, file=result.model, time=seconds)
-    (row,) = rows_of([result])
-    if row.state in _ELEMENTS:
-        _add_problem(case, row, result)
+    if gates.failed_gates(result) or gates.is_excused(result):
+        _add_problem(case, result)
     page = TerminalWriter()
     for fact in sentences.job_facts(result):
         page.field(*fact, indent=0)
     _add(case, "system-out").text = f"{page}{escape.printable(result.log_excerpt)}".strip()
 
 
-def _add_problem(case: ElementTree.Element, row: Row, result: Result) -> None:
+def _add_problem(case: ElementTree.Element, result: Result) -> None:
+    (row,) = rows_of([result])
     causes = causes_of([row])
-    problem = _add(case, _ELEMENTS[row.state], message=f"{sentences.outcome(result)}: {causes[0].title}")
+    if row.state == "regressed":
+        kind, message = "regression", f"regressed: {' '.join(change.summary for change in row.regressions)}"
+    else:
+        kind = result.diagnoses[0].category if result.diagnoses else result.stage
+        message = ": ".join([sentences.outcome(result), *(cause.title for cause in causes[:1])])
+    problem = _add(case, _ELEMENTS[gates.exit_status([result])], message=message)
     if problem.tag != "skipped":
-        problem.set("type", result.diagnoses[0].category if result.diagnoses else result.stage)
+        problem.set("type", kind)
     page = TerminalWriter()
     for cause in causes:
         write_cause(page, cause)

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from trtbot.results import Change, Precision, Result
+from trtbot.results import Change, JobKey, Precision, Result
+from trtbot.results.gates import failed_gates, is_excused
 
-JobKey = tuple[str, str, Precision]
 RowStatus = Literal["failed", "error", "waiting", "regressed", "expected", "built", "passed"]
 
 # From the worst state to the best.
@@ -48,9 +48,11 @@ class Row:
     def state(self) -> RowStatus:
         if self.result is None:
             return "waiting"
-        if self.result.status == "failed" and self.result.expected_failure is not None:
+        if gates := failed_gates(self.result):
+            return gates[0].shown_as
+        if is_excused(self.result):
             return "expected"
-        return "regressed" if self.result.status == "passed" and self.regressions else self.result.status
+        return "regressed" if self.regressions else "passed"  # such a regression is only a warning
 
     @property
     def icon(self) -> str:
