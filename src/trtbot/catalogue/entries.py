@@ -21,10 +21,15 @@ class Case(BaseModel):
     fixes: list[str | Fix] = []
 
 
-class Entry(Case):
+class Entry(BaseModel):
+    model_config = Case.model_config
+
     id: str
     category: Category
     confidence: Confidence = "high"
+    summary: str
+    explanation: str = ""
+    fixes: list[str | Fix] = []
     remedies: list[str] = []
     source: str | None = None
     cases: dict[str, Case] = {}

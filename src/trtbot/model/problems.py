@@ -1,10 +1,8 @@
 """Faults that trtbot finds in a model or its settings before TensorRT sees it."""
 
-from collections.abc import Sequence
-
 from trtbot.catalogue import diagnosis_for
 from trtbot.errors import UsageError
-from trtbot.results import Category, Diagnosis, Fix
+from trtbot.results import Diagnosis
 
 
 class ModelProblem(UsageError):  # noqa: N818 - in `check` it is a result rather than an error
@@ -14,16 +12,3 @@ class ModelProblem(UsageError):  # noqa: N818 - in `check` it is a result rather
         diagnosis = diagnosis_for(cause, **values) if isinstance(cause, str) else cause
         super().__init__(" ".join([diagnosis.summary, *(fix.summary for fix in diagnosis.fixes)]))
         self.diagnosis = diagnosis
-
-
-def problem(signature: str, category: Category, summary: str, fix: str, evidence: Sequence[str] = ()) -> ModelProblem:
-    return ModelProblem(
-        Diagnosis(
-            signature=signature,
-            category=category,
-            confidence="high",
-            summary=summary,
-            evidence=list(evidence),
-            fixes=[Fix(summary=fix)],
-        )
-    )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from trtbot.catalogue import diagnosis_for
 from trtbot.compare.metrics import Difference
 from trtbot.compare.outputs import Expected, compare_output
 from trtbot.compare.tolerance import Policy
@@ -11,7 +12,7 @@ from trtbot.model.facts import ModelFacts, Output
 from trtbot.model.inputs.samples import Array
 from trtbot.model.reference import Reference, ReferenceRun
 from trtbot.model.shapes.plan import POINTS
-from trtbot.results import Diagnosis, Fix, OutputComparison, Stage, Status
+from trtbot.results import Diagnosis, OutputComparison, Stage, Status
 from trtbot.runner.machine import Machine
 from trtbot.trial import blame
 from trtbot.trial.build import Build
@@ -66,16 +67,10 @@ def unrunnable_profile(reference: Reference, inputs: Inputs) -> Diagnosis | None
     if not refused or not inputs.plan.dynamic_inputs or inputs.plan.guessed:
         return None
     shapes = "; ".join(f"{name} {list(inputs.plan.at(refused[0])[name])}" for name in inputs.plan.dynamic_inputs)
-    return Diagnosis(
-        signature="profile-beyond-model",
-        category="shape-profile",
-        confidence="high" if len(refused) < len(reference.runs) else "medium",
-        summary=f"ONNX Runtime cannot run the profile's {' or '.join(refused)} shape ({shapes}).",
-        evidence=[reference.refused_feeds[refused[0]]],
-        fixes=[
-            Fix(summary="Narrow `dims` in trtbot.yml to the sizes that the model supports, or export it for these.")
-        ],
-    )
+    found = diagnosis_for("profile-beyond-model", points=" or ".join(refused), shapes=shapes)
+    found.confidence = "high" if len(refused) < len(reference.runs) else "medium"
+    found.evidence = [reference.refused_feeds[refused[0]]]
+    return found
 
 
 def _compare(build: Build, reference: Reference, facts: ModelFacts, policy: Policy) -> list[OutputComparison]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from trtbot.catalogue import diagnosis_for
 from trtbot.config import BuilderSettings
 from trtbot.config.patterns import matches
 from trtbot.errors import RunnerError, TrtbotError
@@ -10,7 +11,6 @@ from trtbot.flows.plan import plan_jobs
 from trtbot.github.revision.files import RevisionFiles
 from trtbot.github.state.commit_state import JobState
 from trtbot.github.state.plan import CommandRequest
-from trtbot.model.problems import problem
 from trtbot.results import Result
 from trtbot.sources.discovery import FoundModel, find_models, model_named
 from trtbot.trial.job import Job
@@ -56,6 +56,5 @@ def _as_requested(model: FoundModel, row: JobState, request: CommandRequest) -> 
 def _unfetched_result(job: Job, error: TrtbotError) -> Result:
     if isinstance(error, RunnerError):
         return unfinished_result(job, str(error))
-    cure = "Check the model's `url` and `sha256`, or that its Git LFS files were pushed."
-    diagnosis = problem("model-not-fetched", "invalid-model", str(error), cure).diagnosis
+    diagnosis = diagnosis_for("model-not-fetched", reason=error)
     return unfinished_result(job).model_copy(update={"status": "failed", "diagnoses": [diagnosis]})
