@@ -1,5 +1,7 @@
 """`trtbot signatures`: list, show and test the signatures, built-in and your own."""
 
+import contextlib
+import functools
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +14,7 @@ from trtbot.errors import UsageError, did_you_mean
 if TYPE_CHECKING:
     from trtbot.catalogue.entries import Entry
     from trtbot.diagnosis.signatures.schema import Signature
+    from trtbot.model.graph_ops import GraphOps
 
 app = typer.Typer(help="List, show and test the failure signatures.")
 
@@ -60,15 +63,14 @@ def run_examples(
     config: ConfigFile = None,
 ) -> None:
     """Check that each signature is the first diagnosis of its own examples."""
-    from trtbot.config.project import open_project
     from trtbot.diagnosis.examples import failed_examples
     from trtbot.diagnosis.signatures.database import load_own_signatures, load_signatures
-    from trtbot.runner.processes.graph_proxy import graph_process
 
     known = load_signatures(files) if files else _load(config)
     tested = load_own_signatures(files) if files else known
-    with graph_process(open_project(config)) as graph:
-        outcomes = [(signature, failed_examples(signature, known, graph)) for signature in tested]
+    with contextlib.ExitStack() as stack:
+        graph = functools.cache(lambda: _start_graph_process(stack, config))  # few examples have a model
+        outcomes = [(each, failed_examples(each, known, lambda text: graph().describe_text(text))) for each in tested]
     failures = 0
     for signature, complaints in outcomes:
         failures += bool(complaints)
@@ -86,6 +88,13 @@ def catalogue(config: ConfigFile = None) -> None:
     from trtbot.diagnosis.signatures.reference_page import render_catalogue
 
     sys.stdout.write(render_catalogue(_load(config)))
+
+
+def _start_graph_process(stack: contextlib.ExitStack, config: Path | None) -> "GraphOps":
+    from trtbot.config.project import open_project
+    from trtbot.runner.processes.graph_proxy import graph_process
+
+    return stack.enter_context(graph_process(open_project(config)))
 
 
 def _every_entry(config: Path | None) -> "dict[str, Signature | Entry]":

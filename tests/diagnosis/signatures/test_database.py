@@ -56,4 +56,4 @@ def test_the_manuals_signature_passes_its_example(tmp_path):
     (tmp_path / "manual.yaml").write_text(manual.split("```yaml")[1].split("```")[0])
     signatures = load_signatures([tmp_path])
     assert signatures[-1].id == "voxel-plugin-missing"
-    assert failed_examples(signatures[-1], signatures, ops) == []
+    assert failed_examples(signatures[-1], signatures, ops.describe_text) == []

@@ -26,9 +26,9 @@ each_signature = pytest.mark.parametrize("signature", SIGNATURES, ids=lambda sig
 @each_signature
 def test_wins_its_own_examples(signature):
     assert signature.examples
-    assert failed_examples(signature, SIGNATURES, ops) == []
+    assert failed_examples(signature, SIGNATURES, ops.describe_text) == []
     for example in signature.examples:
-        findings = run_example(example, SIGNATURES, ops)
+        findings = run_example(example, SIGNATURES, ops.describe_text)
         assert "(unknown " not in findings.model_dump_json(exclude={"diagnoses": {"__all__": {"evidence"}}})
         assert all(diagnosis.fixes for diagnosis in findings.diagnoses)
 
