@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/trtbot check build/examples --out build/report; test $$? -eq 1
 
 test: .venv/installed
-	$(BIN)/pytest -n auto --maxprocesses 4 -q
+	$(BIN)/pytest -n auto --maxprocesses 4 -q --cov
 
 lint: .venv/installed
 	$(BIN)/ruff check .

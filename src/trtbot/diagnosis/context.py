@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from trtbot.config.models import BuilderSettings
+from trtbot.config import BuilderSettings
 from trtbot.model.graph_facts import GraphFacts
 from trtbot.results import Environment, OutputComparison, Precision, Stage
 

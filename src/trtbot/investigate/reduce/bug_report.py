@@ -4,7 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from trtbot.config.models import BuilderSettings
+from trtbot.config import BuilderSettings
 from trtbot.investigate.reduce.reproducer import Reproducer
 from trtbot.results import Diagnosis, Environment, Result
 from trtbot.runner.processes.children import log_tail
