@@ -80,7 +80,7 @@ def python_38(request):
     packages = request.config.cache.mkdir(f"python-3.8-tensorrt-rtx-{release}")
     if not (packages / "tensorrt_rtx").exists():
         wanted = ["numpy", f"tensorrt-rtx-cu13-bindings=={release}"]
-        command = [sys.executable, "-m", "uv", "pip", "install", "--native-tls", "--no-deps", "--python", found]
+        command = [sys.executable, "-m", "uv", "pip", "install", "--system-certs", "--no-deps", "--python", found]
         done = subprocess.run([*command, "--target", packages, *wanted], capture_output=True, text=True)
         if done.returncode:
             pytest.skip(f"cannot install the bindings for Python 3.8: {done.stderr}")
