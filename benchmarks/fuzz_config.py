@@ -9,7 +9,7 @@ import re
 from benchmarks.fuzzing import fuzz
 from trtbot.config.loader import parse_config
 from trtbot.errors import UsageError
-from trtbot.sources.discovery import entries_for
+from trtbot.sources.entries import entries_for
 
 NAME = "trtbot.yml"
 SEED = b"""\

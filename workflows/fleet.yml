@@ -1,10 +1,10 @@
 # trtbot on every target in trtbot.yml. Jobs that may write never open a model, and those that do may not write.
-# In the branch's rules, require the check named "trtbot", and not these jobs.
+# In the branch's rules, require the status named "trtbot/verdict", and not these jobs.
 name: TensorRT
 
 on: # zizmor: ignore[dangerous-triggers] trtbot obeys a comment only if its author has write access
   pull_request:
-    types: [opened, synchronize, reopened, ready_for_review]
+    types: [opened, synchronize, reopened, ready_for_review, edited]
   issue_comment:
     types: [created]
   push:
@@ -14,22 +14,25 @@ on: # zizmor: ignore[dangerous-triggers] trtbot obeys a comment only if its auth
 
 permissions: {}
 
-# A push cancels the run for the commit before it. A comment has a group of its own, and cancels nothing.
+# A push cancels the run for the commit before it. A comment or a new title has a group of its own, and cancels nothing.
 concurrency:
-  group: trtbot-${{ github.event.pull_request.number || github.run_id }}
+  group: >-
+    trtbot-${{ (github.event.action != 'edited' || github.event.changes.base) && github.event.pull_request.number || github.run_id }}
   cancel-in-progress: true
 
 jobs:
   plan:
     name: plan
     if: >-
-      github.event_name != 'issue_comment' ||
-      (github.event.issue.pull_request && contains(github.event.comment.body, '/trtbot'))
+      (github.event.action != 'edited' || github.event.changes.base) &&
+      (github.event_name != 'issue_comment' ||
+      (github.event.issue.pull_request && contains(github.event.comment.body, '/trtbot')))
     runs-on: ubuntu-latest
     timeout-minutes: 20
     permissions:
       contents: read # the config, and what changed
       checks: write # the check run
+      statuses: write # the commit status
       pull-requests: write # the comment and reactions
     outputs:
       plan: ${{ steps.trtbot.outputs.plan }}
@@ -91,6 +94,7 @@ jobs:
     permissions:
       contents: read # the config and templates
       checks: write # the check run
+      statuses: write # the commit status
       pull-requests: write # the comment and reactions
     steps:
       - uses: OWNER/trtbot@REF # zizmor: ignore[unpinned-uses] `trtbot init --action OWNER/REPO@REF` fills this in

@@ -1,10 +1,10 @@
 # trtbot on one GPU runner. The job holds a write token while it builds, so it refuses pull requests from forks.
-# In the branch's rules, require the check named "trtbot", and not this job.
+# In the branch's rules, require the status named "trtbot/verdict", and not this job.
 name: TensorRT
 
 on: # zizmor: ignore[dangerous-triggers] trtbot obeys a comment only if its author has write access
   pull_request:
-    types: [opened, synchronize, reopened, ready_for_review]
+    types: [opened, synchronize, reopened, ready_for_review, edited]
   issue_comment:
     types: [created]
   push:
@@ -14,15 +14,17 @@ on: # zizmor: ignore[dangerous-triggers] trtbot obeys a comment only if its auth
 
 permissions: {}
 
-# A push cancels the run for the commit before it. A comment has a group of its own, and cancels nothing.
+# A push cancels the run for the commit before it. A comment or a new title has a group of its own, and cancels nothing.
 concurrency:
-  group: trtbot-${{ github.event.pull_request.number || github.run_id }}
+  group: >-
+    trtbot-${{ (github.event.action != 'edited' || github.event.changes.base) && github.event.pull_request.number || github.run_id }}
   cancel-in-progress: true
 
 jobs:
   build:
     name: build
     if: >-
+      (github.event.action != 'edited' || github.event.changes.base) &&
       (github.event_name != 'pull_request' || github.event.pull_request.head.repo.full_name == github.repository) &&
       (github.event_name != 'issue_comment' ||
       (github.event.issue.pull_request && contains(github.event.comment.body, '/trtbot')))
@@ -31,6 +33,7 @@ jobs:
     permissions:
       contents: read # the models; `write` lets pushes record to `history.branch`
       checks: write # the check run
+      statuses: write # the commit status
       pull-requests: write # the comment and reactions
     steps:
       # No checkout is needed: trtbot fetches the commits, and the Git LFS files that it uses.

@@ -73,7 +73,12 @@ def test_a_worker_that_dies_or_hangs_is_a_result_and_the_rest_are_reported(tmp_p
         name: [(each["category"], each["confidence"]) for each in result["diagnoses"][:1]]
         for (name, _), result in results.items()
     }
-    assert status == 1
+    assert status == 3
+    assert [results[f"{name}.onnx", "fp32"]["status"] for name in ("hang", "killed", "segfault")] == [
+        "error",
+        "error",
+        "failed",
+    ]
     assert results["healthy.onnx", "fp32"]["status"] == "built"
     assert results["segfault.onnx", "fp32"]["exit_signal"] == "SIGSEGV"
     assert causes["killed.onnx"] == [("out-of-memory", "medium")]

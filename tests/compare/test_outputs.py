@@ -79,7 +79,7 @@ def test_shapes_and_missing_outputs():
     assert judge(Expected(TRUTH), TRUTH.T).outcome == "shape"
     assert judge(Expected(TRUTH, TRUTH[:3]), TRUTH[:3]).outcome == "inconclusive"
     assert judge(Expected(TRUTH)).outcome == "missing"
-    assert judge(Expected(TRUTH[:0]), TRUTH[:0]).outcome == "match"
+    assert judge(Expected(TRUTH[:0]), TRUTH[:0]).outcome == "inconclusive"
 
 
 def test_wrong_scores_are_not_hidden_by_large_boxes():
@@ -113,3 +113,13 @@ def test_integer_arithmetic_must_be_exact():
     assert judge(Expected(values), values + 1).outcome == "values"
     pixels = np.arange(255, dtype=np.uint8)
     assert judge(Expected(pixels), pixels + 1).outcome == "match"
+
+
+@pytest.mark.parametrize("values", [np.zeros((0, 4)), np.zeros((100, 4)), np.full(5, -1), np.zeros(1, np.int32)])
+def test_agreeing_on_nothing_is_inconclusive_unless_the_output_is_constant_by_design(values):
+    assert (judge(Expected(values), values).outcome, judge(Expected(values), values).vacuous) == ("inconclusive", True)
+    assert judge(Expected(values, is_fixed=True), values).outcome == "match"
+
+
+def test_a_constant_reference_still_exposes_a_wrong_engine():
+    assert judge(Expected(np.zeros(8)), np.ones(8)).failed

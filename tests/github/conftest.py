@@ -10,6 +10,7 @@ def hosted(tmp_path, monkeypatch):
     """A repository on the stand-in. Where the OpenAPI description is installed, every exchange has to fit it."""
     monkeypatch.setattr("trtbot.github.client.api.FIRST_PAUSE_SECONDS", 0.0)
     monkeypatch.setattr("trtbot.sources.http.RETRY_PAUSES", (0.0, 0.0))
+    monkeypatch.setattr("trtbot.git.RETRY_PAUSES", (0.0, 0.0))
     repository = HostedRepository(tmp_path, described=openapi.DESCRIPTION.exists())
     yield repository
     repository.server.close()

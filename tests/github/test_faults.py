@@ -59,7 +59,7 @@ def test_lasting_trouble_is_not_waited_out(fleet, hosted, monkeypatch, fault):
     hosted.server.faults.append(fault)
     run = fleet.open()
     run.finish()
-    assert sum(slept) == 0
+    assert max(slept, default=0) < 0.1  # waiting for a child process polls
     assert "could not write the comment" in run.job.summary
     assert "read-only" not in run.job.summary
     assert hosted.check_run["conclusion"] == "success"

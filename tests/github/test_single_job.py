@@ -58,7 +58,7 @@ def test_a_pull_request_gets_its_verdict_first_then_who_is_to_blame_and_nothing_
     assert "Looking for fixes" in verdict
     assert "Looking for fixes" not in final
     assert "Frobnicate" in final
-    assert len(hosted.server.exchanges) < 20
+    assert len(hosted.server.exchanges) < 22
 
     assert not (tmp_path / "imported").exists()
     guard = process.stdout.splitlines()[0].removeprefix("::stop-commands::")

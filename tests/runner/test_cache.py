@@ -57,3 +57,26 @@ def test_the_least_recently_used_entries_go_first(tmp_path, file):
     cache.fetch("a", Gpu)
     cache.prune(1500)
     assert [key for key in "abc" if cache.fetch(key, Gpu)] == ["a"]
+
+
+def test_pruning_deletes_only_what_trtbot_wrote(tmp_path, file):
+    theirs = [
+        tmp_path / folder / "best.pt" for folder in ("runs/train", "runs/20260101-120000-baseline", "entries/.old")
+    ]
+    for path in theirs:
+        path.parent.mkdir(parents=True)
+        path.write_bytes(b"x" * 5000)
+    cache = Cache(tmp_path)
+    cache.store("key", RECORD, [file])
+    (ours := cache.new_run_folder() / "build.log").write_text("log")
+    cache.prune(0)
+    assert all(path.exists() for path in theirs)
+    assert (ours.exists(), cache.fetch("key", Gpu)) == (False, None)
+
+
+def test_other_code_has_entries_of_its_own_but_shares_downloads(tmp_path, monkeypatch):
+    Cache(tmp_path).store("key", RECORD)
+    Cache(tmp_path, for_any_code=True).store("download", RECORD)
+    monkeypatch.setattr("trtbot.runner.cache.code_digest", lambda: "another commit")
+    assert Cache(tmp_path).fetch("key", Gpu) is None
+    assert Cache(tmp_path, for_any_code=True).fetch("download", Gpu) == RECORD

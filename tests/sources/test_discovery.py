@@ -8,7 +8,8 @@ from trtbot.config.project import open_project
 from trtbot.errors import UsageError
 from trtbot.flows.plan import plan_jobs
 from trtbot.sources.changed import changed_models, changed_since
-from trtbot.sources.discovery import entries_for, find_models, left_out
+from trtbot.sources.discovery import find_models, left_out
+from trtbot.sources.entries import entries_for
 
 
 @pytest.fixture(autouse=True)

@@ -19,6 +19,7 @@ class GitHubState:
     issues: list = field(default_factory=list)
     reactions: list = field(default_factory=list)
     check_runs: list = field(default_factory=list)
+    statuses: list = field(default_factory=list)
     permissions: dict = field(default_factory=lambda: {"writer": "write", "reader": "read"})
     jobs: list = field(default_factory=list)
     cancelled_runs: list = field(default_factory=list)
@@ -58,6 +59,19 @@ ROUTES["GET", "/user"] = _user
 @route("GET", "/pulls/{pull_number}")
 def _pull(state, body, pull_number, **rest):
     return 200, _one(state.pulls.values(), pull_number, "number")
+
+
+@route("GET", "/pulls")
+def _pulls(github, body, state, base, **rest):
+    return 200, [pull for pull in github.pulls.values() if pull["state"] == state and pull["base"]["ref"] == base]
+
+
+@route("POST", "/statuses/{sha}")
+def _add_status(state, body, sha, **rest):
+    if len(body["description"]) > 140:
+        raise Refusal(422, "The description is too long (maximum is 140 characters)")
+    state.statuses.append({**body, "sha": sha})
+    return 201, {"id": next(state.ids), **body}
 
 
 @route("GET", "/collaborators/{username}/permission")

@@ -11,7 +11,7 @@ from trtbot.config import Config, Target
 from trtbot.config.project import Project
 from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.run import investigate
-from trtbot.sources.discovery import entry_for
+from trtbot.sources.entries import entry_for
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 from trtbot.trial.run import run_trial

@@ -106,3 +106,23 @@
     conversion:
       summary: "The model is not valid ONNX, so it cannot be converted: {reason}."
       fixes: ["Mend that, or export it again."]
+
+- id: model-function-recursive
+  category: invalid-model
+  summary: The function '{name}' calls itself, which ONNX does not allow.
+  fixes: ["Export the model again, with a Loop in place of the recursion."]
+
+- id: valid-form-refused
+  category: unsupported-form
+  summary: TensorRT refuses a form that is valid ONNX. {complaint}
+  explanation: ONNX's checker and ONNX Runtime both accept this model, so the limit is TensorRT's.
+  fixes: ["Export the model in a more common form, or simplify it with `polygraphy surgeon sanitize --fold-constants`."]
+  remedies: [fold-constants, inline-functions]
+
+- id: no-model-found
+  category: invalid-model
+  summary: No model was found at '{place}', so nothing there was checked.
+  fixes:
+    - >-
+      Correct or remove that entry in trtbot.yml, whose paths start at the repository's root with no leading slash. If
+      the models are exported, in DVC or in a submodule, bring them in with a step before trtbot's.

@@ -48,6 +48,6 @@ def init(
         *([] if action else ["Replace OWNER/trtbot@REF in the workflow, or run this with --action and --force."]),
         "Give `runs-on` the labels of your GPU runner.",
         "Try it with `trtbot check`, then commit the files.",
-        "In the branch's rules, require the check named `trtbot`.",
+        "In the branch's rules, require the status named `trtbot/verdict`.",
     ]
     typer.echo("\n".join(["\nNext:", *(f"  {number}. {step}" for number, step in enumerate(steps, start=1))]))

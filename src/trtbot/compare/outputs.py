@@ -25,6 +25,7 @@ class Expected:
     axis: int = -1
     score_floor: float | None = None  # the noise floor of those scores
     is_exact: bool = False  # the model has no floating point in it, so integers must be equal
+    is_fixed: bool = False  # no input's values reach this output, so it is constant by design
 
 
 def compare_output(
@@ -41,7 +42,20 @@ def compare_output(
     if worst.failed and not is_always_wrong:
         detail = f"repeated runs on the same inputs disagree; in one, {worst.detail}"
         return worst.model_copy(update={"outcome": "unstable", "detail": detail})
+    if worst.outcome == "match" and not expected.is_fixed and (nothing := _lack_of_content(expected)):
+        return OutputComparison(output=name, inputs=label, outcome="inconclusive", detail=nothing, vacuous=True)
     return worst
+
+
+def _lack_of_content(expected: Expected) -> str | None:
+    """A detector that finds nothing in random pixels gives such outputs, and so does one that is broken."""
+    values = expected.values
+    if not values.size:
+        return "it is empty on these inputs"
+    if (values != values.flat[0]).any() or expected.scores is not None:  # the winner among scores says something
+        return None
+    is_one_number = values.size == 1 and values.flat[0] != 0
+    return None if is_one_number else f"all its values are {values.flat[0]:g} on these inputs"
 
 
 def _judge(expected: Expected, actual: Array, policy: Policy) -> _Verdict:

@@ -14,7 +14,8 @@ Upload = Annotated[Literal["models", "engines"], BeforeValidator(lower_case)]
 
 class GitHubSettings(Section):
     block_on: OneOrMore[Blocker] = Field(
-        ["failed", "error", "built"], description="What blocks a merge. `built` counts on targets that need a GPU."
+        ["failed", "error", "built"],
+        description="What blocks a merge. `built` counts unless the target has `gpu: none`.",
     )
     drafts: bool = Field(True, description="Check draft pull requests without being asked.")
     upload: OneOrMore[Upload] = Field([], description="Files with weights to upload: fixed `models`, or `engines`.")

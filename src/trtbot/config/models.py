@@ -60,6 +60,7 @@ class ModelEntry(Section):
     )
     builder: BuilderSettings = Field(default_factory=BuilderSettings, description="TensorRT builder settings.")
     expect_failure: str | None = Field(None, description="Why this model fails. It is reported and does not block.")
+    expect_causes: OneOrMore[str] = Field([], description="Signature ids. `expect_failure` then excuses only these.")
 
     @model_validator(mode="before")
     @classmethod

@@ -14,7 +14,7 @@ from trtbot.history.store.history import History, open_history
 from trtbot.history.store.records import Content, Entry
 from trtbot.model.problems import ModelProblem
 from trtbot.results import Attribution, Report, Result
-from trtbot.sources.discovery import entry_for
+from trtbot.sources.entries import entry_for
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 from trtbot.trial.load import load, settings_digest

@@ -11,7 +11,9 @@ from trtbot.flows.canary import clear_or_blame_runner
 from trtbot.resources import VERSION
 from trtbot.results import Report, Result
 from trtbot.trial.artifacts import keep_files
+from trtbot.trial.blame import limit_reached
 from trtbot.trial.context import RunContext
+from trtbot.trial.excuses import with_excuse
 from trtbot.trial.job import Job
 from trtbot.trial.run import Trial, run_trial, unfinished_result
 
@@ -66,8 +68,7 @@ def _verdict(context: RunContext, job: Job) -> Trial:
     except Exception:  # a bug that one model brings out must not cost the others their results
         trial = Trial(job, unfinished_result(job, _log_bug("This job")))
         trial.result.log_excerpt = traceback.format_exc()
-    if trial.result.expected_failure and trial.result.status == "passed":
-        trial.result.notes.append("It was expected to fail and now passes, so remove its `expect_failure`.")
+    trial.result = with_excuse(trial.result, job.entry)
     keep_files(context, trial)
     return trial
 
@@ -105,4 +106,7 @@ def _is_worth_investigating(trial: Trial) -> bool:
     result = trial.result
     # An FP16 engine that was not run may still be shown to overflow.
     may_overflow = result.status == "built" and result.precision == "fp16" and result.stage == "build"
-    return trial.build is not None and (result.unexpected_failure or may_overflow)
+    if trial.build is None:
+        return False
+    # Smaller shapes or a cheaper build may fit within the runner's limits.
+    return result.unexpected_failure or may_overflow or limit_reached(trial.build.outcome) is not None

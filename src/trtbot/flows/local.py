@@ -8,6 +8,7 @@ from trtbot.flows.plan import plan_jobs
 from trtbot.results import Precision, Report
 from trtbot.sources.fetch import fetch
 from trtbot.trial.context import RunContext
+from trtbot.trial.excuses import needless_excuses
 
 
 def check_project(
@@ -35,7 +36,8 @@ def check_project(
             from trtbot.flows.baseline import with_history
 
             report = with_history(context, jobs, report)
-    report.notes += fetched.notes
+
+    report.notes += [*fetched.notes, *needless_excuses(report.results)]
     elsewhere = [name for name, target in project.config.targets.items() if target.runs_on]
     if elsewhere and not targets:
         report.notes.append(f"Not checked, as they are other runners: {', '.join(elsewhere)}. On one, use --target.")

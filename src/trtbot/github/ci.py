@@ -2,7 +2,6 @@
 
 import json
 import sys
-import tempfile
 from pathlib import Path
 
 from trtbot.config import Config, Target
@@ -19,6 +18,7 @@ from trtbot.github.state.packing import pack, unpack
 from trtbot.github.state.plan import Plan
 from trtbot.github.state.target_report import load_target_report, save_target_report, slug
 from trtbot.render.output import render_report
+from trtbot.scratch import scratch_folder
 
 # Unlike `--gpus all`, this also works on a Jetson.
 _DOCKER_GPU_OPTIONS = "--runtime nvidia --env NVIDIA_VISIBLE_DEVICES=all"
@@ -28,10 +28,10 @@ _LARGEST_PLAN = 130_000  # Linux's limit on one environment variable is 128 KiB
 def run_ci(stage: str | None, packed_plan: str | None, target: str | None, out: Path | None) -> int:
     """Return the exit status."""
     job = ActionsJob.from_environment()
-    with job.guarded_log(), tempfile.TemporaryDirectory(prefix="trtbot-", dir=job.temporary) as scratch:
+    with job.guarded_log(), scratch_folder(job.temporary) as scratch:
         plan = None if stage in (None, "plan") else _read_plan(packed_plan)
-        out = out or _default_out(job, plan, Path(scratch))
-        services = Services(job, Path(scratch).resolve(), out.resolve(), single_job=stage is None)
+        out = out or _default_out(job, plan, scratch)
+        services = Services(job, scratch.resolve(), out.resolve(), single_job=stage is None)
         if stage is None:
             return _run_all(services)
         if plan is None:
@@ -72,7 +72,7 @@ def _plan_for_fleet(services: Services) -> None:
             {
                 "plan": pack(plan),
                 "matrix": json.dumps([_matrix_entry(target, config) for target in plan.targets]),
-                "commit": plan.revision.commit,
+                "commit": plan.revision.merge_commit or plan.revision.commit,
                 "record": json.dumps(plan.revision.on_default_branch and config.history.branch is not None),
             }
         )

@@ -1,5 +1,6 @@
 """A job's ways to GitHub, git and the history, each opened when a stage first needs it."""
 
+import tempfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -31,13 +32,19 @@ class Services:
 
     @cached_property
     def repository(self) -> Repository:
-        return Repository(self.job.remote, self.job.workspace, self.scratch / "repository")
+        return Repository(self.job.remote, self.job.workspace, self.scratch / "repository", self.job.has_fresh_checkout)
 
     def sources(self, revision: Revision) -> RevisionFiles:
         """A run has one revision, so the stages of a single job share its files."""
         if not self._sources:
             self._sources = RevisionFiles(self.job, self.repository, revision, self.scratch)
         return self._sources
+
+    def about(self, revision: Revision) -> "Services":
+        """Return services for another revision, which share this job's clone and client."""
+        other = Services(self.job, Path(tempfile.mkdtemp(dir=self.scratch)), self.out, self.single_job)
+        other.client, other.repository = self.client, self.repository
+        return other
 
     def publisher(self, revision: Revision) -> Publisher:
         if not self._publisher:
@@ -48,6 +55,11 @@ class Services:
                 author, templates = ACTIONS_BOT, None
             self._publisher = Publisher(self.job, self.client, revision, author, templates)
         return self._publisher
+
+    @property
+    def author(self) -> str:
+        """The login that trtbot writes as."""
+        return self._sources.base_config.github.author if self._sources else ACTIONS_BOT
 
     def history(self, revision: Revision) -> History | None:
         return open_history(self.sources(revision).trusted_project, self.repository.url, self.repository.environment)

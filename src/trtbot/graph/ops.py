@@ -12,6 +12,7 @@ from trtbot.graph.cut.unnest import unnest_file as unnest_file
 from trtbot.graph.inspection.describe import describe_graph as describe_graph
 from trtbot.graph.inspection.describe import describe_text as describe_text
 from trtbot.graph.inspection.model_facts import inspect_model as inspect_model
+from trtbot.graph.inspection.validity import is_valid as is_valid
 from trtbot.graph.precision.convert import convert_model as convert_model
 from trtbot.graph.reference.onnx_runtime import compute_reference as compute_reference
 from trtbot.graph.reference.simulation import rounding_explains as rounding_explains

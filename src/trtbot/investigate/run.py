@@ -23,7 +23,7 @@ def investigate(context: RunContext, trial: Trial, deadline: float) -> Result:
     """The deadline is a `time.monotonic` value. The trial's own result is left as it was."""
     failure = with_predicted_overflow(context, replace(trial, result=trial.result.model_copy(deep=True)))
     result = failure.result
-    if result.status == "failed" and result.diagnoses:
+    if result.status in ("failed", "error") and result.diagnoses:
         try:
             _experiment(context, failure, deadline, was_seen=trial.result.status == "failed")
         except (RunnerError, OSError) as error:

@@ -39,6 +39,7 @@ class Ranking(Record):
 
 class Output(Port):
     ranking: Ranking | None = None
+    is_fixed: bool = False  # it follows from weights and shapes alone
 
 
 class ModelFacts(Record):

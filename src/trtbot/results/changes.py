@@ -35,6 +35,7 @@ class Attribution(Record):
     baseline: str  # names what the result was compared with
     changes: list[Change] = []
     deltas: list[Delta] = []
+    same_failure: bool | None = None  # for a failure: whether the baseline fails in the same way, if that is known
 
     @property
     def regressions(self) -> list[Change]:

@@ -32,6 +32,7 @@ class OutputComparison(Record):
     tolerance: float | None = None
     noise_floor: float | None = None
     detail: str = ""
+    vacuous: bool = False  # both sides are empty or constant, so their agreeing shows nothing
 
     @property
     def failed(self) -> bool:

@@ -1,6 +1,5 @@
 """Files that are fetched by their SHA-256: models that the config gives by URL, and Git LFS objects."""
 
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ from trtbot.model.weights import is_inside
 from trtbot.resources import cache_folder
 from trtbot.results import Record
 from trtbot.runner.cache import Cache
+from trtbot.scratch import scratch_folder
 from trtbot.sources.discovery import FoundModel
 from trtbot.sources.remote import Remote
 
@@ -23,7 +23,7 @@ class Downloads:
     def __init__(self, limits: Limits, remote: Remote | None = None, write_cache: bool = True) -> None:
         self.remote = remote
         self._limits = limits
-        self._cache = Cache(cache_folder(), write=write_cache)
+        self._cache = Cache(cache_folder(), write=write_cache, for_any_code=True)
 
     def holds(self, sha256: str) -> bool:
         return self._cache.fetch(f"download {sha256}", Record) is not None
@@ -74,7 +74,7 @@ def _draft_of(destination: Path) -> Iterator[Path]:
     """Yield a path on the same disk, so that the file appears whole or not at all."""
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".trtbot-", dir=destination.parent) as folder:
-            yield Path(folder) / "content"
+        with scratch_folder(destination.parent, ".trtbot-") as folder:
+            yield folder / "content"
     except OSError as error:
         raise RunnerError(f"Cannot write {destination.name}: {error.strerror}.") from error

@@ -5,6 +5,7 @@ from pathlib import Path
 from trtbot.config import ModelEntry
 from trtbot.config.patterns import expand
 from trtbot.model.files import scan_weight_locations
+from trtbot.model.inputs.kinds import SAMPLE_SUFFIXES
 from trtbot.model.weights import is_inside
 from trtbot.sources.discovery import FoundModel
 
@@ -19,8 +20,9 @@ def weights_of(model: FoundModel) -> list[Path]:
     return [model.path.parent / name for name in scan_weight_locations(model.path)] if is_safe_to_read else []
 
 
-def companions_of(root: Path, model: FoundModel) -> list[Path]:
-    from trtbot.model.inputs.samples import SAMPLE_SUFFIXES  # it imports NumPy
+def named_files(root: Path, entry: ModelEntry) -> list[Path]:
+    return [file for pattern in patterns_of(entry) for file in expand(root, pattern, SAMPLE_SUFFIXES)]
 
-    named = (file for pattern in patterns_of(model.entry) for file in expand(root, pattern, SAMPLE_SUFFIXES))
-    return [*weights_of(model), *named]
+
+def companions_of(root: Path, model: FoundModel) -> list[Path]:
+    return [*weights_of(model), *named_files(root, model.entry)]

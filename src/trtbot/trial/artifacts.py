@@ -19,6 +19,7 @@ def job_folder(context: RunContext, job: Job) -> Path:
     """Return the folder for the files that a job hands over. Its name is safe in a shell and in an artifact."""
     readable = re.sub(r"[^A-Za-z0-9_.]+", "-", f"{Path(job.name).stem[:60]}-{job.target_name[:30]}-{job.precision}")
     folder = context.out / f"{readable.strip('-.')}-{digest_of(job.key)[:6]}"
+    context.once(("job folder", folder), lambda: shutil.rmtree(folder, ignore_errors=True))  # an earlier run's files
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

@@ -25,7 +25,25 @@ _OF_THE_MOMENT: tuple[Category, ...] = ("out-of-memory", "runtime", "unknown")
 def status_of_unfinished(outcome: WorkerReport) -> Status:
     """Blame a worker that did not finish, before its log has been read."""
     # A worker that never reached the parser has not seen the model.
-    return "error" if outcome.trouble or outcome.stage == "load" else "failed"
+    return "error" if outcome.trouble or outcome.stage == "load" or limit_reached(outcome) else "failed"
+
+
+def limit_reached(outcome: WorkerReport) -> str | None:
+    """Say which of the runner's limits stopped a worker. On a larger or less busy runner, the model may be fine."""
+    ending = outcome.exit
+    if ending.timed_out:
+        return f"The runner stopped the {outcome.stage} stage at `limits.timeout`."
+    if ending.memory_exceeded:
+        return f"The runner stopped the {outcome.stage} stage for want of memory. `limits.memory` sets the limit."
+    return (
+        f"The system killed the {outcome.stage} stage, most likely for want of memory."
+        if ending.signal == "SIGKILL"
+        else None
+    )
+
+
+def only_lacks_a_gpu(diagnoses: Sequence[Diagnosis]) -> bool:
+    return bool(diagnoses) and all(diagnosis.signature == "plugin-needs-gpu" for diagnosis in diagnoses)
 
 
 def status_given_causes(status: Status, diagnoses: Sequence[Diagnosis]) -> Status:

@@ -12,6 +12,7 @@ from trtbot.model.conversion import Conversion
 from trtbot.model.facts import Port
 from trtbot.model.files import file_digest
 from trtbot.model.shapes.plan import POINTS
+from trtbot.model.stamps import Stamps
 from trtbot.results import Record
 from trtbot.runner.cache import digest_of
 from trtbot.runner.machine import LOG_NAME, Machine
@@ -51,6 +52,7 @@ def build(
 ) -> Build:
     """Build `model`, and start on the reference of the job's own model as soon as the parser has accepted it."""
     plugins = _plugins(context, job)
+    stamps = Stamps(*plugins)
     key = digest_of(
         "build",
         model.digest,
@@ -58,7 +60,9 @@ def build(
         job.entry.builder,
         inputs.plan.profile,
         inputs.digests,
-        [file_digest(plugin) if plugin.is_file() else plugin for plugin in plugins],
+        # A library that is only on a board cannot be hashed, so its results are for this run alone.
+        [file_digest(plugin) if plugin.is_file() else (plugin, context.run_id) for plugin in plugins],
+        context.process_limits,
         machine.environment,
         machine.variables,
         machine.can_run,
@@ -82,6 +86,8 @@ def build(
         request["keep_fp32"] = conversion.kept_nodes if plan.flags else []
         request["engine_file"] = str(folder / ENGINE_NAME) if context.keep_engines else None
         outcome = _execute(context, job, machine, request, on_parsed=work_ahead)
+        model.stamps.verify()
+        stamps.verify()
         if not context.keep_engines:
             shutil.rmtree(folder / "converted", ignore_errors=True)
         return Build(outcome, conversion, folder, cached=False, cache_key=key)

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-import shutil
+import secrets
 import tempfile
 import threading
 from collections.abc import Callable, Hashable, Iterator
@@ -20,6 +20,7 @@ from trtbot.runner.processes.children import Supervisor
 from trtbot.runner.processes.graph_pool import GraphProcessPool
 from trtbot.runner.processes.graph_proxy import graph_ops
 from trtbot.runner.processes.isolation import child_environment, machine_memory
+from trtbot.scratch import scratch_folder
 
 if TYPE_CHECKING:
     from trtbot.diagnosis.signatures.schema import Signature
@@ -39,6 +40,7 @@ class RunContext:
         keep_engines: bool = False,
     ) -> None:
         self.project = project
+        self.run_id = secrets.token_hex(8)
         self.limits = project.config.limits
         self.keeps_everything = out is not None  # and not just the logs of failures
         self.keep_engines = keep_engines
@@ -46,7 +48,8 @@ class RunContext:
         self._cores = len(os.sched_getaffinity(0))
         self.parallel_jobs = self.limits.parallel_jobs or min(self._cores, _MOST_PARALLEL_JOBS)
         self._out = _prepared_out(out) if out else None
-        self._scratch = Path(tempfile.mkdtemp(prefix="trtbot-"))
+        self._cleanup = contextlib.ExitStack()
+        self._scratch = self._cleanup.enter_context(scratch_folder())
         self._memory_budget = self._free_memory = int(machine_memory() * _MEMORY_SHARE)
         self._memory_freed = threading.Condition()
         self._done: dict[Hashable, Future[Any]] = {}
@@ -64,7 +67,7 @@ class RunContext:
     def __exit__(self, *_: object) -> None:
         self.supervisor.cancel()
         self.background.shutdown(cancel_futures=True)
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._cleanup.close()
         self.cache.prune(self.limits.cache_size, spare=self._out)
 
     @property
@@ -73,6 +76,15 @@ class RunContext:
         with self._lock:
             self._out = self._out or self.cache.new_run_folder()
             return self._out
+
+    @property
+    def reference_libraries(self) -> list[Path]:
+        return self.project.trusted_paths(self.project.config.onnxruntime_libraries)
+
+    @property
+    def process_limits(self) -> tuple[float, int | None]:
+        """Part of a cache key, since work that was done under wider limits says nothing about these."""
+        return self.limits.timeout, self.limits.memory
 
     @property
     def signatures(self) -> "list[Signature]":

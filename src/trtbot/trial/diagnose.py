@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from trtbot.catalogue import diagnosis_for
 from trtbot.diagnosis.context import FailureContext, ParserError
 from trtbot.model.graph_facts import GraphFacts
 from trtbot.results import Diagnosis, Environment, Findings
@@ -35,6 +36,10 @@ def explain(
     findings = read_log(context, build.log, failure)
     if build.outcome.trouble:
         findings.diagnoses = recognized(findings.diagnoses)
+    if any(found.category == "invalid-model" for found in findings.diagnoses) and _is_valid(context, model):
+        findings.diagnoses = [
+            _as_refusal(found) if found.category == "invalid-model" else found for found in findings.diagnoses
+        ]
     return findings
 
 
@@ -58,3 +63,20 @@ def graph_facts(context: RunContext, model: LoadedModel) -> GraphFacts | None:
             return None  # the log alone still gives a diagnosis
 
     return context.once(("graph", model.digest), describe)
+
+
+def _is_valid(context: RunContext, model: LoadedModel) -> bool:
+    def ask() -> bool:
+        try:
+            return context.graph.is_valid(model.path, context.reference_libraries)
+        except GraphProcessError:
+            return False
+
+    return context.once(("valid", model.digest), ask)
+
+
+def _as_refusal(found: Diagnosis) -> Diagnosis:
+    """The signature took TensorRT's word that the graph is invalid, and the graph shows otherwise."""
+    refusal = diagnosis_for("valid-form-refused", complaint=found.summary)
+    kept = found.model_dump(include={"nodes", "count", "evidence"}) | {"origins": found.origins}
+    return refusal.model_copy(update=kept | {"remedies": [*found.remedies, *refusal.remedies]})

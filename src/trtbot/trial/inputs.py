@@ -6,11 +6,13 @@ import importlib.metadata
 from dataclasses import dataclass
 
 from trtbot.config.patterns import is_glob
+from trtbot.errors import RunnerError
 from trtbot.model.files import file_digest
 from trtbot.model.inputs.feeds import Feed, check_input_sizes, write_feeds
 from trtbot.model.problems import ModelProblem
 from trtbot.model.reference import Reference
 from trtbot.model.shapes.plan import GUESSES, ShapePlan, plan_shapes, unknown_ranks, unused_settings
+from trtbot.model.stamps import Stamps
 from trtbot.runner.cache import digest_of
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.context import RunContext
@@ -39,9 +41,20 @@ def reference_for(context: RunContext, model: LoadedModel, inputs: Inputs, measu
         port = next(port for port in (*model.facts.inputs, *model.facts.outputs) if not port.is_plain)
         kind = "is not a plain tensor" if port.dtype == "unknown" else f"has the type {port.dtype}"
         return Reference(error=f"'{port.name}' {kind}, which trtbot cannot pass to it")
-    libraries = context.project.trusted_paths(context.project.config.onnxruntime_libraries)
-    library_digests = [file_digest(path) if path.is_file() else None for path in libraries]
-    key = digest_of("reference", model.digest, inputs.digests, library_digests, measure_noise, onnxruntime_version())
+    libraries = context.reference_libraries
+    if missing := [path for path in libraries if not path.is_file()]:
+        raise RunnerError(f"The library {missing[0]} in `onnxruntime_libraries` does not exist on this runner.")
+    stamps = Stamps(*libraries)
+    library_digests = [file_digest(path) for path in libraries]
+    key = digest_of(
+        "reference",
+        model.digest,
+        inputs.digests,
+        library_digests,
+        measure_noise,
+        onnxruntime_version(),
+        context.process_limits,
+    )
 
     def compute() -> Reference:
         folder = context.new_folder()
@@ -57,7 +70,11 @@ def reference_for(context: RunContext, model: LoadedModel, inputs: Inputs, measu
                     measure_noise=measure_noise,
                 )
             except GraphProcessError as error:
+                if not error.is_crash:
+                    raise RunnerError(f"The reference could not be computed on this runner: {error}.") from error
                 return Reference(error=str(error))
+            model.stamps.verify()
+            stamps.verify()
             context.cache.store(key, reference, folder.iterdir())
         return reference.model_copy(update={"folder": folder})
 

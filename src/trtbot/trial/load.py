@@ -6,8 +6,10 @@ from pathlib import Path
 from trtbot.config.patterns import expand
 from trtbot.model.facts import ModelFacts
 from trtbot.model.files import check_file_type, file_digest
-from trtbot.model.inputs.samples import SAMPLE_SUFFIXES, Sample, load_samples
+from trtbot.model.inputs.kinds import SAMPLE_SUFFIXES
+from trtbot.model.inputs.samples import Sample, load_samples
 from trtbot.model.problems import ModelProblem
+from trtbot.model.stamps import Stamps
 from trtbot.model.weights import check_weights, openable, require_inside
 from trtbot.runner.cache import digest_of
 from trtbot.runner.processes.graph_pool import GraphProcessError
@@ -23,6 +25,7 @@ class LoadedModel:
     facts: ModelFacts
     digest: str  # of the file and its external weights
     size: int
+    stamps: Stamps
 
 
 def load(context: RunContext, path: Path, boundary: Path) -> LoadedModel:
@@ -49,27 +52,32 @@ def settings_digest(job: Job) -> str:
 
 def _load(context: RunContext, path: Path, boundary: Path) -> LoadedModel:
     _check_size(context, path.stat().st_size)
+    stamps = Stamps(path)
     digest = file_digest(path)
-    facts = _facts(context, path, digest)
+    facts = _facts(context, path, digest, stamps)
     check_weights(path, facts.external_weights, boundary)
     weights = [path.parent / location for location in sorted(facts.external_weights)]
     size = sum(file.stat().st_size for file in (path, *weights))
     _check_size(context, size)
+    stamps.add(*weights)
     if weights:
         digest = digest_of(digest, [file_digest(file) for file in weights])
-    return LoadedModel(openable(path.absolute(), facts.external_weights, context.new_folder()), facts, digest, size)
+    return LoadedModel(
+        openable(path.absolute(), facts.external_weights, context.new_folder()), facts, digest, size, stamps
+    )
 
 
-def _facts(context: RunContext, path: Path, digest: str) -> ModelFacts:
+def _facts(context: RunContext, path: Path, digest: str, stamps: Stamps) -> ModelFacts:
     key = digest_of("facts", digest, context.limits.model_dump(include={"nodes", "nesting", "tensor_size"}))
     if facts := context.cache.fetch(key, ModelFacts):
         return facts
     try:
         facts = context.graph.inspect_model(path=path.absolute(), limits=context.limits)
     except GraphProcessError as error:
-        if error.ending and error.ending.signal not in ("SIGSEGV", "SIGABRT", "SIGFPE"):
+        if not error.is_crash:
             raise
         raise ModelProblem("model-malformed", reason=error) from error
+    stamps.verify()
     context.cache.store(key, facts)
     return facts
 

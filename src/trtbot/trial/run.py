@@ -107,6 +107,9 @@ def _run(context: RunContext, trial: Trial) -> None:
     verdict = judge(built, reference, original.facts, machine, policy)
     findings = explain(context, job, model, built, verdict, result.environment)
     _record(result, verdict, findings, built)
+    if job.target.builds_only and blame.only_lacks_a_gpu(result.diagnoses):
+        result.status, result.reason = "built", f"Not built, as this target has no GPU. {result.diagnoses[0].summary}"
+        result.diagnoses, result.log_excerpt = [], ""
     result.shapes = inputs.plan.profile
     result.notes += [*inputs.notes, *_build_notes(job, plan, built), *findings.notes]
     if result.status == "failed" and (gap := reference_gap(reference)) and reference.refused_feeds:

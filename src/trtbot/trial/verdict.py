@@ -30,7 +30,9 @@ class Verdict:
 def judge(build: Build, reference: Reference, facts: ModelFacts, machine: Machine, policy: Policy) -> Verdict:
     outcome = build.outcome
     if outcome.trouble or not outcome.succeeded:
-        return Verdict(blame.status_of_unfinished(outcome), outcome.stage, outcome.trouble)
+        return Verdict(
+            blame.status_of_unfinished(outcome), outcome.stage, outcome.trouble or blame.limit_reached(outcome)
+        )
     gap = reference_gap(reference)
     if not machine.can_run:
         why = "this target only builds" if machine.target.builds_only else "this machine has no GPU"
@@ -40,10 +42,17 @@ def judge(build: Build, reference: Reference, facts: ModelFacts, machine: Machin
         return Verdict("failed", "compare", None, comparisons)
     if gap:
         return Verdict("built", outcome.stage, gap, comparisons)
-    if unsure := next((comparison for comparison in comparisons if comparison.outcome == "inconclusive"), None):
+    if unsure := _unsettled(comparisons):
         reason = f"The output '{unsure.output}' cannot be judged: {unsure.detail}. Real `samples` may settle it."
         return Verdict("built", "compare", reason, comparisons)
     return Verdict("passed", "compare", None, comparisons)
+
+
+def _unsettled(comparisons: list[OutputComparison]) -> OutputComparison | None:
+    """An output that is empty or constant on some inputs is settled by the others on which it matches."""
+    matched = {each.output for each in comparisons if each.outcome == "match"}
+    unsure = (each for each in comparisons if each.outcome == "inconclusive")
+    return next((each for each in unsure if not (each.vacuous and each.output in matched)), None)
 
 
 def reference_gap(reference: Reference) -> str | None:
@@ -95,7 +104,7 @@ def _expected(reference: Reference, run: ReferenceRun, port: Output, facts: Mode
 
     values, jittered = both(port.name)
     if not port.ranking:
-        return Expected(values, jittered, is_exact=not facts.float_types)
+        return Expected(values, jittered, is_exact=not facts.float_types, is_fixed=port.is_fixed)
     scores, jittered_scores = both(port.ranking.scores)
     has_floor = jittered_scores is not None and jittered_scores.shape == scores.shape
     floor = (

@@ -38,12 +38,19 @@ def serve(load_polygraphy: Callable[[], None]) -> None:
     except Exception as error:
         if isinstance(error, OSError) and error.errno in _DISK_ERRORS:
             channel.send(trouble=f"The runner's disk is full ({error.strerror}).")
+        elif _is_a_slip(error):
+            channel.send(trouble=f"trtbot met a bug ({type(error).__name__}: {error}). The log has the traceback.")
         # Polygraphy has logged its own errors already.
         if type(error).__name__ != "PolygraphyException":
             traceback.print_exc()
     sys.stderr.flush()
     # TensorRT's teardown is slow, and after a CUDA error it floods the log or crashes.
     os._exit(status)
+
+
+def _is_a_slip(error: Exception) -> bool:
+    """Tell a slip in the worker's code from TensorRT's and CUDA's complaints, which come as other types."""
+    return isinstance(error, (TypeError, AttributeError, NameError, KeyError, AssertionError, ImportError))
 
 
 def _answer(channel: Channel, load_polygraphy: Callable[[], None]) -> None:

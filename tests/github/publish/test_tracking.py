@@ -38,6 +38,12 @@ def test_one_issue_is_opened_updated_and_closed(fleet, hosted):
     assert ("not safe" in issue["title"], issue["state"]) == (True, "open")
     assert "Do not upgrade yet." in issue["body"]
 
+    outage = fleet.plan("schedule", {}).answer()
+    outcome = load_target_report(outage.plan, outage.job.out, "local")
+    save_target_report(outcome.model_copy(update={"missed_upgrade": True}), outage.job.out, "local")
+    outage.report()
+    assert (issue["state"], "Do not upgrade yet." in issue["body"]) == ("open", True)
+
     fleet.plan("schedule", {}).finish()
     assert [each["state"] for each in hosted.github.issues] == ["closed"]
     assert hosted.github.check_runs == []

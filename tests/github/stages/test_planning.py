@@ -128,6 +128,7 @@ def test_a_draft_can_be_left_until_it_is_asked_for(fleet, hosted):
 def test_a_push_to_the_default_branch_checks_what_it_changed_and_may_be_recorded(fleet, hosted):
     first = fleet.plan("push", hosted.push_to_main(BASE | {"trtbot.yml": CONFIG + "history: {branch: results}"}))
     assert first.models == {"a/a.onnx", "b/b.onnx"}
+    first.finish()
     event = hosted.push_to_main({"b/b.onnx": "new"})
     run = fleet.plan("push", event)
     assert (run.models, run.job.outputs["record"]) == ({"b/b.onnx"}, "true")

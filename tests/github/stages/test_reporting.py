@@ -170,5 +170,5 @@ def test_100_models_on_4_targets_fit_one_comment_and_take_under_30_requests(flee
     assert all(name in hosted.report for name in names)
     assert len(hosted.report.encode()) <= 60_000
     assert len(hosted.bot_comments) == 1
-    assert len(hosted.server.exchanges) == 13
+    assert len(hosted.server.exchanges) == 15
     assert len(fleet.command("/trtbot retry detector-042 orin fp16").keys) == 1  # so the state fitted too

@@ -71,6 +71,15 @@ class ActionsJob:
         return Remote(self.server_url, self.repository, self.token)
 
     @property
+    def has_fresh_checkout(self) -> bool:
+        """A self-hosted runner keeps its workspace, so what is there may be another workflow's leavings."""
+        try:  # the runner makes the event's folder as the job starts
+            started = min(path.stat().st_mtime_ns for path in (self.event_path, self.event_path.parent))
+            return (self.workspace / ".git").stat().st_mtime_ns >= started
+        except OSError:
+            return False
+
+    @property
     def run_url(self) -> str | None:
         return f"{self.repository_url}/actions/runs/{self.run_id}" if self.run_id else None
 

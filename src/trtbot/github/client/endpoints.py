@@ -22,6 +22,9 @@ class Client:
     def pull_request(self, number: int) -> PullRequest:
         return PullRequest.model_validate(self._api.get(f"{self._root}/pulls/{number}"))
 
+    def open_pull_requests(self, base: str) -> list[PullRequest]:
+        return list(map(PullRequest.model_validate, self._api.pages(f"{self._root}/pulls", state="open", base=base)))
+
     def may_write(self, login: str) -> bool:
         try:
             reply = self._api.get(f"{self._root}/collaborators/{quote(login, safe='')}/permission")
@@ -79,6 +82,9 @@ class Client:
             return run if run.output and run.output.text == fields["output"]["text"] else None
 
         self._api.write("PATCH", path, fields, done_already=annotated)
+
+    def set_status(self, commit: str, fields: dict[str, str]) -> None:
+        self._api.write("POST", f"{self._root}/statuses/{commit}", fields)
 
     def workflow_jobs(self, run_id: int) -> Iterator[WorkflowJob]:
         return map(WorkflowJob.model_validate, self._api.pages(f"{self._root}/actions/runs/{run_id}/jobs", "jobs"))

@@ -29,7 +29,8 @@ class Progress:
             self._publish(outcome, investigating=True)
 
     def _publish(self, outcome: TargetReport, investigating: bool) -> None:
-        plan, config = self._plan, self._services.sources(self._plan.revision).config
-        state = settle(plan, dict.fromkeys(plan.targets, outcome), config, final=False)
+        plan, sources = self._plan, self._services.sources(self._plan.revision)
+        base_config = sources.config_before if plan.revision.is_proposal else None
+        state = settle(plan, dict.fromkeys(plan.targets, outcome), sources.config, False, base_config)
         self._services.publisher(plan.revision).show_progress(state, investigating)
         self._shown_at = time.monotonic()

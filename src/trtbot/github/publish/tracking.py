@@ -30,4 +30,7 @@ def update_tracking_issue(
     for section in sections.values():
         job.add_summary(section)
     title = "TensorRT: models need attention" if in_trouble else "TensorRT: a new release is not safe to upgrade to"
+    is_cut_short = any(each.missed_upgrade or each.trouble or each.report.interrupted for each in outcomes.values())
+    if is_cut_short and not (in_trouble or harmful):
+        return  # an outage is no news, so the issue stays as it is
     publisher.keep_issue(MARKER, title, body, is_open=in_trouble or harmful)

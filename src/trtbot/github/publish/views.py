@@ -1,5 +1,6 @@
 """A commit's state as a comment, a step summary and a check run's output."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,11 @@ from trtbot.github.state.plan import Revision
 from trtbot.render.formats.comment import CommentContext, Experiment, headline, render_comment
 from trtbot.render.formats.escape import shorten
 from trtbot.results import Report
+from trtbot.trial.excuses import needless_excuses
 
 _LARGEST_COMMENT = 59_800  # leaves room for the marker
 _LARGEST_STEP_SUMMARY = 900_000
+_TWIN = "The check stays red, since this commit is also the head of pull request {}, which has not passed."
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class View:
     templates: Path | None = None
     investigating: bool = False
     interrupted: bool = False
+    blocked_twins: Sequence[int] = ()  # other pull requests with this head, which share its check
 
     @property
     def is_empty(self) -> bool:
@@ -28,6 +32,8 @@ class View:
 
     @property
     def conclusion(self) -> str:
+        if self.blocked_twins:
+            return "failure"
         return "cancelled" if self.interrupted and self.state.conclusion == "failure" else self.state.conclusion
 
     @property
@@ -45,6 +51,11 @@ class View:
 
     def check_output(self) -> dict[str, Any]:
         title = shorten(headline(self.report, self._context), 255)
+        title = (
+            f"Blocked in pull request {self.blocked_twins[0]}, which has this commit too"
+            if self.blocked_twins
+            else title
+        )
         return {"title": title, "summary": self.comment(), "text": store(self.state)}
 
     @property
@@ -58,7 +69,7 @@ class View:
             attempt=state.attempt,
             asked_by=state.asked_by,
             request=state.request,
-            callouts=state.callouts,
+            callouts=[*state.callouts, *needless_excuses(state.results), *map(_TWIN.format, self.blocked_twins)],
             investigating=self.investigating,
             run_url=state.run_url,
             downloads=state.downloads,

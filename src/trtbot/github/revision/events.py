@@ -2,7 +2,7 @@
 
 from pydantic import ValidationError
 
-from trtbot.errors import RunnerError, UsageError
+from trtbot.errors import UsageError
 from trtbot.github.client.actions import ActionsJob
 from trtbot.github.client.payloads import Event, PullRequest
 from trtbot.github.state.plan import Revision
@@ -21,7 +21,8 @@ def revision_of_event(job: ActionsJob, event: Event, repository: Repository) -> 
     ref = (event.ref if job.event_name == "push" else None) or job.ref
     on_default_branch = ref == f"refs/heads/{event.repository.default_branch}"
     if job.event_name == "pull_request" and (pull := event.pull_request):
-        return None if event.action == "closed" else revision_of_pull_request(job, pull, pull.base.sha, repository)
+        has_no_effect = event.action == "closed" or (event.action == "edited" and "base" not in event.changes)
+        return None if has_no_effect else revision_of_pull_request(job, pull, repository)
     if job.event_name == "merge_group" and (group := event.merge_group):
         return Revision(commit=group.head_sha, trusted=group.base_sha, since=group.base_sha)
     if job.event_name == "push":
@@ -30,7 +31,13 @@ def revision_of_event(job: ActionsJob, event: Event, repository: Repository) -> 
         # On another branch, a verdict on the last push alone would replace that of its whole pull request.
         since = _if_it_exists(event.before, repository) if on_default_branch else None
         commit = event.after or _own_commit(job, repository)
-        return Revision(commit=commit, trusted=commit, since=since, on_default_branch=on_default_branch)
+        return Revision(
+            commit=commit,
+            trusted=commit,
+            since=since,
+            on_default_branch=on_default_branch,
+            branch=ref.removeprefix("refs/heads/"),
+        )
     if job.event_name in ("workflow_dispatch", "schedule"):
         commit, scheduled = _own_commit(job, repository), job.event_name == "schedule"
         return Revision(
@@ -42,11 +49,21 @@ def revision_of_event(job: ActionsJob, event: Event, repository: Repository) -> 
     )
 
 
-def revision_of_pull_request(job: ActionsJob, pull: PullRequest, base: str, repository: Repository) -> Revision:
+def revision_of_pull_request(job: ActionsJob, pull: PullRequest, repository: Repository) -> Revision:
+    # The event's base commit is as old as the last push, and the merge will be with the branch as it is now.
+    base, head = repository.branch_tip(pull.base.ref) or pull.base.sha, pull.head.sha
+    has_merge = job.event_name == "pull_request" and job.sha not in ("", base, head) and repository.exists(job.sha)
+    merge_commit = job.sha if has_merge and repository.parents(job.sha) == [base, head] else None
+    since = base if merge_commit else repository.merge_base(base, head)
+    return as_announced(job, pull).model_copy(update={"trusted": base, "since": since, "merge_commit": merge_commit})
+
+
+def as_announced(job: ActionsJob, pull: PullRequest) -> Revision:
+    """Return what is known without git, which is enough to say that git has failed."""
     return Revision(
         commit=pull.head.sha,
-        trusted=base,
-        since=repository.merge_base(base, pull.head.sha),
+        trusted=pull.base.sha,
+        branch=pull.base.ref,
         pull_request=pull.number,
         fork=pull.head.repo is None or pull.head.repo.full_name.lower() != job.repository.lower(),
     )
@@ -60,10 +77,4 @@ def _own_commit(job: ActionsJob, repository: Repository) -> str:
 
 def _if_it_exists(commit: str | None, repository: Repository) -> str | None:
     """A new branch has no commit before it, and after a forced push that commit may be gone."""
-    if not commit or not commit.strip("0"):
-        return None
-    try:
-        repository.fetch(commit)
-    except RunnerError:
-        return None
-    return commit
+    return commit if commit and commit.strip("0") and repository.exists(commit) else None

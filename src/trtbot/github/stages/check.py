@@ -126,6 +126,7 @@ class Checker:
             if release := newer_release(self._sources.project.target(target), environment):
                 self._try_release(target, release, workload)
         except TrtbotError as error:
+            self._outcome.missed_upgrade = True
             report.notes.append(f"No newer release was tried on `{target}`. {error}")
 
     def _base(self) -> Base | None:

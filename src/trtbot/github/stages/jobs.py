@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 
 from trtbot.catalogue import diagnosis_for
 from trtbot.config import BuilderSettings
-from trtbot.config.patterns import matches
+from trtbot.config.patterns import is_glob, matches
 from trtbot.errors import RunnerError, TrtbotError
 from trtbot.flows.plan import plan_jobs
 from trtbot.github.revision.files import RevisionFiles
 from trtbot.github.state.commit_state import JobState
 from trtbot.github.state.plan import CommandRequest
+from trtbot.model.problems import ModelProblem
 from trtbot.results import Result
-from trtbot.sources.discovery import FoundModel, find_models, model_named
+from trtbot.sources.discovery import FoundModel, find_models, models_named
+from trtbot.sources.entries import MODEL_SUFFIXES
 from trtbot.trial.job import Job
 from trtbot.trial.run import unfinished_result
 
@@ -27,15 +29,19 @@ class Workload:
 def prepare_workload(sources: RevisionFiles, rows: Sequence[JobState], request: CommandRequest) -> Workload:
     project = sources.project
     found = [model.name for model in find_models(project)] if any(row.exported for row in rows) else []
+    known = models_named(project, [*found, *(row.model for row in rows)])
     models: dict[str, FoundModel] = {}
     jobs: dict[object, Job] = {}
     for row in rows:
         exported = [name for name in found if row.exported and matches(row.model, name)]
         for name in exported or [row.model]:
-            models[name] = model_named(project, name)
+            models[name] = known[name]
             planned = plan_jobs(project, [_as_requested(models[name], row, request)], [row.precision], [row.target])
             jobs |= {job.key: job for job in planned}
     troubles = sources.fetcher.fetch(project, models.values())
+    for name in {row.model for row in rows if row.exported} & models.keys():
+        if (is_glob(name) or not name.lower().endswith(MODEL_SUFFIXES)) and not models[name].path.is_file():
+            troubles[name] = ModelProblem("no-model-found", place=name)
     return Workload(
         list(models.values()),
         [job for job in jobs.values() if job.name not in troubles],
@@ -56,5 +62,5 @@ def _as_requested(model: FoundModel, row: JobState, request: CommandRequest) -> 
 def _unfetched_result(job: Job, error: TrtbotError) -> Result:
     if isinstance(error, RunnerError):
         return unfinished_result(job, str(error))
-    diagnosis = diagnosis_for("model-not-fetched", reason=error)
+    diagnosis = error.diagnosis if isinstance(error, ModelProblem) else diagnosis_for("model-not-fetched", reason=error)
     return unfinished_result(job).model_copy(update={"status": "failed", "diagnoses": [diagnosis]})

@@ -2,19 +2,23 @@
 
 import logging
 import secrets
+import time
+from contextlib import AbstractContextManager, nullcontext
 
-from trtbot.github.client.payloads import Event
+from trtbot.github.client.payloads import Event, PullRequest
 from trtbot.github.commands.base import CommandError, render_reply
 from trtbot.github.commands.dispatch import call_in_event, require_right_commit
 from trtbot.github.commands.reader import Call
 from trtbot.github.commands.registry import find_command
 from trtbot.github.publish.errors import report_errors_on_pull_request
-from trtbot.github.revision.events import read_event, revision_of_event, revision_of_pull_request
+from trtbot.github.revision import remarks
+from trtbot.github.revision.events import as_announced, read_event, revision_of_event, revision_of_pull_request
 from trtbot.github.revision.inventory import take_inventory
 from trtbot.github.services import Services
+from trtbot.github.stages.outdated import may_affect_pull_requests, recall_if_base_moved, recall_outdated_checks
 from trtbot.github.state.commit_state import CommitState
 from trtbot.github.state.plan import CommandRequest, Plan, Revision
-from trtbot.github.state.selection import next_attempt, rows_named
+from trtbot.github.state.selection import next_attempt, rows_named, still_open
 
 _log = logging.getLogger(__name__)
 
@@ -24,7 +28,8 @@ def plan_run(services: Services) -> Plan | None:
     event = read_event(services.job)
     if services.job.event_name == "issue_comment":
         return _plan_comment(services, event)
-    revision = revision_of_event(services.job, event, services.repository)
+    with _reporting_outage(services, event.pull_request):
+        revision = revision_of_event(services.job, event, services.repository)
     if revision is None:
         return None
     with report_errors_on_pull_request(services, revision):
@@ -44,6 +49,16 @@ def open_check(services: Services, plan: Plan) -> None:
         plan.check_run = services.publisher(plan.revision).start(plan.state)
 
 
+def _reporting_outage(
+    services: Services, pull: PullRequest | None, command: int | None = None
+) -> AbstractContextManager[None]:
+    return (
+        report_errors_on_pull_request(services, as_announced(services.job, pull), command=command)
+        if pull
+        else nullcontext()
+    )
+
+
 def _plan_comment(services: Services, event: Event) -> Plan | None:
     call = call_in_event(event)
     if not (call and event.issue and event.comment and event.comment.user):
@@ -55,9 +70,8 @@ def _plan_comment(services: Services, event: Event) -> Plan | None:
         services.job.announce("notice", f"{login} has no write access, so the command was not carried out.")
         return None
     pull = client.pull_request(event.issue.number)
-    # The API's base commit is as old as the last push, and a retry often follows a mend to the base branch's config.
-    base = services.repository.branch_tip(pull.base.ref) or pull.base.sha
-    revision = revision_of_pull_request(services.job, pull, base, services.repository)
+    with _reporting_outage(services, pull, comment):
+        revision = revision_of_pull_request(services.job, pull, services.repository)
     with report_errors_on_pull_request(services, revision, command=comment):
         try:
             return _obey(services, revision, call, comment, login, is_open=pull.state == "open")
@@ -93,9 +107,18 @@ def _plan(services: Services, revision: Revision, request: CommandRequest, previ
         state = CommitState(rows=rows_named(request.names, inventory.possible, inventory.possible))
     else:
         previous = previous or publisher.blank_state()
-        state = next_attempt(inventory.required, inventory.possible, previous, request, sources.config)
+        required = inventory.required
+        if revision.since and not revision.is_proposal:  # or a push that changes no model would turn the branch green
+            keys = {row.key for row in (*required, *still_open(publisher.state_before_push(), inventory.possible))}
+            required = [row for row in inventory.possible if row.key in keys]
+        base = revision.trusted if revision.is_proposal else None
+        state = next_attempt(required, inventory.possible, previous, request, sources.config, base)
+        state.pull_request, state.planned_at = revision.pull_request, time.time()
+        if revision.branch and not revision.is_proposal and may_affect_pull_requests(sources, required):
+            recall_outdated_checks(services, revision.branch)
     github = sources.config.github
-    state.callouts, state.notes = sources.callouts, sources.notes
+    state.callouts = remarks.callouts(sources, {row.model for row in state.rows})
+    state.notes = [*inventory.notes, *remarks.notes(sources)]
     state.run_url, state.downloads = services.job.run_url, "models" in github.upload
     bare = state.map_results(lambda result: None)  # the check runs have them, and a job's output is small
     plan = Plan(
@@ -106,6 +129,8 @@ def _plan(services: Services, revision: Revision, request: CommandRequest, previ
         return None
     if not plan.rows:
         publisher.finish(state, None)
+        recall_if_base_moved(services, revision)
+        publisher.require_published()
         _log.info("No model has changed.")
         return None
     if services.single_job and len({tuple(sources.project.target(name).runs_on) for name in plan.targets} - {()}) > 1:

@@ -8,12 +8,14 @@ from trtbot.github.publish.artifacts import write_reports
 from trtbot.github.publish.errors import report_errors_on_pull_request
 from trtbot.github.publish.tracking import update_tracking_issue
 from trtbot.github.services import Services
+from trtbot.github.stages.outdated import recall_if_base_moved
 from trtbot.github.state.plan import Plan
 from trtbot.github.state.target_report import TargetReport
 from trtbot.github.state.update import settle
 from trtbot.render.formats.templating import render_template
 from trtbot.render.output import render_report, render_upgrade
 from trtbot.results import Report
+from trtbot.results.gates import RUNNER_AT_FAULT
 
 
 def report(services: Services, plan: Plan, outcomes: Mapping[str, TargetReport]) -> int:
@@ -23,12 +25,17 @@ def report(services: Services, plan: Plan, outcomes: Mapping[str, TargetReport])
     sources, publisher = services.sources(plan.revision), services.publisher(plan.revision)
     interrupted = any(outcome.report.interrupted for outcome in outcomes.values())
     with report_errors_on_pull_request(services, plan.revision, check_run=plan.check_run):
-        view = publisher.finish(settle(plan, outcomes, sources.config, final=True), plan.check_run, interrupted)
+        base_config = sources.config_before if plan.revision.is_proposal else None
+        view = publisher.finish(settle(plan, outcomes, sources.config, True, base_config), plan.check_run, interrupted)
+        recall_if_base_moved(services, plan.revision)
     if plan.revision.scheduled:
         update_tracking_issue(services.job, publisher, view, outcomes)
     folder = write_reports(view.report, services.out, sources.templates)
     services.job.set_outputs({"report": str(folder), "files-artifact": "trtbot-report"})
     sys.stdout.write(render_report(view.report, "text"))
+    if publisher.why_unpublished:
+        services.job.announce("error", publisher.why_unpublished)
+        return view.state.exit_status or RUNNER_AT_FAULT
     return view.state.exit_status
 
 

@@ -1,7 +1,7 @@
-"""What is known about one commit: a row for each model, target and precision.
+"""What is known about one merge, or one pushed commit: a row for each model, target and precision.
 
-Each attempt keeps the state in a check run of its own, and a reader merges them all. So attempts that overlap
-cannot lose each other's rows, and a new commit starts with none.
+Each attempt keeps the state in a check run of its own, and a reader merges those of the same pull request and base.
+So attempts that overlap cannot lose each other's rows, and a new commit or base starts with none.
 """
 
 import re
@@ -20,6 +20,8 @@ class JobState(Record):
     precision: Precision
     experiment: str | None = None  # the settings that were tried; such a row is no part of the verdict
     exported: bool = False  # `model` is a config entry's path, which only the check job can expand
+    outside_git: bool = False
+    content: str = ""  # identifies the files and settings that the row is about
     attempt: int = 1
     result: Result | None = None
     blocks: bool = False
@@ -35,6 +37,9 @@ class JobState(Record):
 
 
 class CommitState(Record):
+    pull_request: int | None = None
+    base: str | None = None  # the commit that is merged into
+    planned_at: float = 0.0
     attempt: int = 1
     first_attempt: int = 1  # the last one that ran everything; rows from before it are obsolete
     finished: list[int] = []  # attempts that have reported for the last time
@@ -59,6 +64,10 @@ class CommitState(Record):
         return [row for row in self.verdict_rows if row.result is None]
 
     @property
+    def unsettled(self) -> list[JobState]:
+        return [row for row in self.verdict_rows if row.result is None or row.blocks]
+
+    @property
     def results(self) -> list[Result]:
         return [row.result for row in self.verdict_rows if row.result]
 
@@ -75,7 +84,7 @@ class CommitState(Record):
     @property
     def progress(self) -> set[object]:
         """Differs between two states if one has news that the other lacks, whatever detail either has lost."""
-        return {*self.finished, *((row.key, row.experiment, row.recency) for row in self.rows)}
+        return {self.base, *self.finished, *((row.key, row.experiment, row.recency) for row in self.rows)}
 
     def map_results(self, change: Callable[[Result], Result | None]) -> "CommitState":
         rows = [row.model_copy(update={"result": row.result and change(row.result)}) for row in self.rows]
@@ -91,6 +100,8 @@ class CommitState(Record):
 def merge(states: Iterable[CommitState]) -> CommitState:
     """Keep the latest of each row. Among equals the first state wins, so pass the one with the most detail first."""
     states = list(states)
+    base = max(states, key=lambda state: (state.attempt, state.planned_at)).base
+    states = [state for state in states if state.base == base]
     newest = max(states, key=lambda state: state.attempt)
     first_attempt = max(state.first_attempt for state in states)
     finished = {attempt for state in states for attempt in state.finished}

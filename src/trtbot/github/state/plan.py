@@ -10,9 +10,11 @@ from trtbot.results import Precision, Record
 class Revision(Record):
     """The commits of one run. They are fixed when it is planned, whatever is pushed afterwards."""
 
-    commit: Sha  # holds the models
+    commit: Sha  # gets the verdict; on a pull request, the models come from its merge with `trusted`
     trusted: Sha  # holds everything else: on a pull request, the base branch
-    since: Sha | None = None  # models that changed after this are checked; None means all
+    since: Sha | None = None  # the commit before a push, or a pull request's merge base; None means check all
+    merge_commit: Sha | None = None  # GitHub's own merge of the two, where it has one
+    branch: str | None = None  # that is merged into, or pushed to
     pull_request: int | None = None
     fork: bool = False
     on_default_branch: bool = False  # only such a run writes history

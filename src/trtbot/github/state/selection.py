@@ -6,13 +6,14 @@ from typing import get_args
 
 from trtbot.config import BuilderSettings, Config
 from trtbot.config.builder import command_name
-from trtbot.config.patterns import matches
+from trtbot.config.patterns import PatternSet, matches
+from trtbot.config.targets import LOCAL_TARGET
 from trtbot.errors import did_you_mean
 from trtbot.github.commands.base import CommandError
 from trtbot.github.state.commit_state import CommitState, JobState
 from trtbot.github.state.plan import CommandRequest
 from trtbot.results import Precision
-from trtbot.sources.discovery import entries_for
+from trtbot.sources.entries import Entries, entries_for
 
 
 def next_attempt(
@@ -21,14 +22,16 @@ def next_attempt(
     previous: CommitState | None,
     request: CommandRequest,
     config: Config,
+    base: str | None = None,
 ) -> CommitState:
     """Return the state that an attempt starts with. Its own rows carry its number, and wait.
 
     `required` are the rows of the changed models, which make the verdict. `possible` are those of all models.
     """
     attempt = previous.attempt + 1 if previous else 1
-    if previous is None or request.is_full_run or not _fits(previous, required):
-        previous = CommitState(first_attempt=attempt)
+    required = [*required, *_out_of_sight(previous, possible, config)] if previous else required
+    if previous is None or request.is_full_run or previous.base != base or not _fits(previous, required):
+        previous = CommitState(base=base, first_attempt=attempt)
     required = [known for row in required for known in _expanded(row, previous)]
     known = {row.key for row in previous.verdict_rows}
     chosen = [row for row in required if row.key not in known]
@@ -38,6 +41,34 @@ def next_attempt(
     rows = {(row.key, row.experiment): row for row in (*previous.rows, *fresh)}
     fields = {"attempt": attempt, "asked_by": request.asked_by, "request": request.text, "rows": list(rows.values())}
     return previous.model_copy(update=fields)
+
+
+def still_open(earlier: CommitState | None, possible: Sequence[JobState]) -> list[JobState]:
+    """Return the rows that a push inherits: those not settled on the commit before, or all if it has no verdict."""
+    if earlier is None:
+        return list(possible)
+    open_rows = earlier.unsettled
+    keys = {row.key for row in open_rows}
+    return [
+        row
+        for row in possible
+        if row.key in keys or (row.exported and any(matches(row.model, known.model) for known in open_rows))
+    ]
+
+
+def _out_of_sight(previous: CommitState, possible: Sequence[JobState], config: Config) -> list[JobState]:
+    """Return the rows of exported models that an earlier attempt had and this checkout lacks. They must not vanish."""
+    seen, entries = {row.model for row in possible}, Entries(config)
+    expandable = PatternSet(row.model for row in possible if row.exported)
+    return [
+        JobState(model=row.model, target=row.target, precision=row.precision, exported=True, outside_git=True)
+        for row in previous.verdict_rows
+        if row.outside_git
+        and row.model not in seen
+        and not expandable.matching(row.model)
+        and entries.is_model(row.model)
+        and row.target in (config.targets or [LOCAL_TARGET])
+    ]
 
 
 def rows_named(names: Sequence[str], usual: Sequence[JobState], possible: Sequence[JobState]) -> list[JobState]:

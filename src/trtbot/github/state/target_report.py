@@ -17,6 +17,7 @@ class TargetReport(Record):
     report: Report = Report()
     experiments: list[Result] = []
     upgrades: dict[str, Upgrade] = {}  # by target
+    missed_upgrade: bool = False  # the search for a newer release failed
     trouble: str | None = None  # why the rows without a result have none
 
     @classmethod

@@ -1,5 +1,6 @@
 """Reads a model's facts, and refuses one that is beyond the limits."""
 
+import graphlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -10,6 +11,7 @@ from onnx import ModelProto, NodeProto, TensorProto, TypeProto, ValueInfoProto, 
 
 from trtbot.config import Limits
 from trtbot.graph import walk
+from trtbot.graph.cut.connections import data_tensors
 from trtbot.graph.inspection.input_hints import InputHints
 from trtbot.graph.load import load_graph
 from trtbot.model.facts import Input, ModelFacts, Output, Ranking
@@ -26,6 +28,7 @@ def inspect_model(path: Path, limits: Limits) -> ModelFacts:
         raise ModelProblem("limit-nodes", count=f"{len(nodes):,}", limit=f"{limits.nodes:,}")
     if (depth := _nesting(model.graph.node)) > limits.nesting:
         raise ModelProblem("limit-nesting", depth=depth, limit=limits.nesting)
+    _refuse_recursion(model)
     types = walk.infer_types(model)
     stored = walk.constants(model)
     computed = {name: value for name, value in types.items() if name not in stored}
@@ -33,11 +36,13 @@ def inspect_model(path: Path, limits: Limits) -> ModelFacts:
 
     hints = InputHints(model, types)
     producers = {name: node for node in model.graph.node for name in node.output}
+    data = data_tensors(model.graph)
     inputs = [Input(**_port(value, types)) for value in model.graph.input if value.name not in stored]
     return ModelFacts(
         inputs=[hints.applied_to(port) for port in inputs],
         outputs=[
-            Output(**_port(value, types), ranking=_ranking(value.name, producers)) for value in model.graph.output
+            Output(**_port(value, types), ranking=_ranking(value.name, producers), is_fixed=value.name not in data)
+            for value in model.graph.output
         ],
         external_weights=_external_weights(model),
         float_types=_float_types(model, types),
@@ -54,6 +59,19 @@ def _port(value: ValueInfoProto, types: Mapping[str, TypeProto]) -> dict[str, An
 
 def _nesting(nodes: Iterable[NodeProto]) -> int:
     return max((1 + _nesting(graph.node) for node in nodes for graph in walk.subgraphs(node)), default=0)
+
+
+def _refuse_recursion(model: ModelProto) -> None:
+    calls = {
+        (function.domain, function.name, function.overload): {
+            (node.domain, node.op_type, node.overload) for node in walk.walk_nodes(function.node)
+        }
+        for function in model.functions
+    }
+    try:
+        graphlib.TopologicalSorter(calls).prepare()
+    except graphlib.CycleError as error:
+        raise ModelProblem("model-function-recursive", name=error.args[1][0][1]) from error
 
 
 def _hollow_tensors(model: ModelProto, file_size: int) -> dict[str, TypeProto]:

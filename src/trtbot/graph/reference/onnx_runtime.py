@@ -1,6 +1,5 @@
 """Runs a model in ONNX Runtime on the CPU. It belongs in a helper process."""
 
-import contextlib
 import re
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -22,6 +21,7 @@ _RANDOM_OPERATORS = {
     *("Bernoulli", "Dropout", "Multinomial"),
     *("RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"),
 }
+_OUT_OF_MEMORY = re.compile("bad_alloc|bad allocation|Failed to allocate memory|Cannot allocate memory")
 _RANDOMNESS_RUNS = 3
 _LOG_FATAL_ONLY = 4
 
@@ -76,14 +76,14 @@ def compute_reference(
         needs_changes = any(port.ranking for port in facts.outputs) or _has_integer_products(facts)
         runtime = Runtime(path, libraries, _prepared(load_graph(path), facts) if needs_changes else None)
     except Exception as error:  # ONNX Runtime's errors share no base class
-        return Reference(error=explain(error))
+        return Reference(error=_refusal(error))
     reference = Reference()
     for index, feed in enumerate(feeds):
         inputs = load_feed(feed)
         try:
             values = runtime.run(inputs)
         except Exception as error:
-            reference.runs[feed.label] = ReferenceRun(error=explain(error))
+            reference.runs[feed.label] = ReferenceRun(error=_refusal(error))
             continue
         if not _RANDOM_OPERATORS.isdisjoint(facts.operators) and _varies(runtime, inputs, values):
             reference.is_random = True
@@ -103,6 +103,13 @@ def explain(error: Exception) -> str:
     text = re.sub(r"\[ONNXRuntimeError\] : \d+ : \w+ : |Load model from .*? failed:", "", str(error))
     text = re.sub(r"/\S+\.(?:cc|h):\d+ (?:[\w:<>&*, ]+\(.*?\)(?: const)?(?: \[with .*?\])? )?", "", text)
     return " ".join(text.split())[:400].rstrip(".")
+
+
+def _refusal(error: Exception) -> str:
+    """Return why ONNX Runtime refuses the model. Trouble of the moment is raised, so that it is never stored."""
+    if isinstance(error, OSError | MemoryError) or _OUT_OF_MEMORY.search(str(error)):
+        raise error
+    return explain(error)
 
 
 def _has_integer_products(facts: ModelFacts) -> bool:
@@ -132,13 +139,14 @@ def _add_jittered_runs(
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         save_model(model, Path(scratch) / "jittered.onnx")
         del model
-        # A model that breaks when disturbed has no noise floor, and gets the minimum tolerance.
-        with contextlib.suppress(Exception):
+        try:
             runtime = Runtime(Path(scratch) / "jittered.onnx", libraries)
             for index, feed in enumerate(feeds):
                 if not reference.runs[feed.label].error:
                     outputs = runtime.run(jitter_inputs(load_feed(feed), facts.inputs))
                     reference.runs[feed.label].jittered = _save(outputs, folder, f"jittered-{index}")
+        except Exception as error:  # a model that breaks when disturbed has no floor, and gets the least tolerance
+            _refusal(error)
 
 
 def _save(arrays: Mapping[str, Array], folder: Path, prefix: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Says who is behind a result: the change under test, what came before it, or the environment."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -31,6 +32,7 @@ class _Wording:
     fixed: str
 
 
+_LONGEST_GIST = 100  # a record cuts a long summary short
 _PULL_REQUEST = _Wording("New in this PR", "Already failing on the base branch", "Fixed by this PR")
 _LAST_RUN = _Wording(
     "New since the last recorded run", "Already failing when last recorded", "Fixed since last recorded"
@@ -98,7 +100,23 @@ def _explain(now: Entry, baseline: Baseline, changes: list[Change], lookup: Look
         summary = f"{_environment_changed(now, success.entry)} {summary}"
         return Attribution(origin="environment", summary=summary, baseline=success.name)
     moved = [] if before is now else deltas(before, now)
-    return Attribution(origin=origin, summary=summary, baseline=baseline.name, changes=changes, deltas=moved)
+    same_failure = None if now.status != "failed" or origin == "unknown" else _is_same_failure(before, now)
+    return Attribution(
+        origin=origin, summary=summary, baseline=baseline.name, changes=changes, deltas=moved, same_failure=same_failure
+    )
+
+
+def _is_same_failure(before: Entry, now: Entry) -> bool:
+    if before.status != "failed" or not fail_alike(before, now) or before.signature != now.signature:
+        return False
+    if before.other_signatures is not None and not set(now.other_signatures or ()) <= {*before.other_signatures}:
+        return False
+    # One signature covers every missing operator, so the summary has to agree too, but for names and numbers.
+    return now.stage != "parse" or _gist(before) == _gist(now)
+
+
+def _gist(entry: Entry) -> str:
+    return re.sub(r"'[^']*'?|[\d,.]+", "", entry.summary or "")[:_LONGEST_GIST]
 
 
 def _blame(now: Entry, before: Entry, changes: list[Change], wording: _Wording) -> tuple[Origin, str]:

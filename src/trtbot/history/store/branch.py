@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import shutil
 import time
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -11,7 +12,7 @@ import tenacity
 from filelock import FileLock
 
 from trtbot.errors import RunnerError, UsageError
-from trtbot.git import ask_git, git, origin_url, split_paths
+from trtbot.git import GitUnreachableError, ask_git, git, origin_url, split_paths
 from trtbot.history.store.storage import LARGEST_FILE
 from trtbot.resources import cache_folder
 
@@ -71,19 +72,32 @@ class Branch:
     def _fetch(self) -> str | None:
         """Fetch the branch's newest commit, which holds every record. Return None if there is no branch yet."""
         with self._lock():
-            if not (self._mirror / "HEAD").exists():
-                self._git("init", "--quiet", "--bare", "--template=")
-            listed = self._git("ls-remote", "--", self._remote, self._ref).decode(errors="replace").split()
-            if self._ref not in listed:
-                return None
-            self._git("fetch", "--quiet", "--no-tags", "--depth=1", "--", self._remote, f"+{self._ref}:refs/fetched")
-            tip = self._git("rev-parse", "refs/fetched").decode().strip()
+            try:
+                tip = self._update_mirror()
+            except RunnerError as error:
+                if isinstance(error.__cause__, GitUnreachableError):
+                    raise
+                shutil.rmtree(self._mirror, ignore_errors=True)  # a kill may have left it damaged or locked
+                tip = self._update_mirror()
+        if tip is None:
+            return None
         if not self._git("ls-tree", tip, "--", _MARKER):
             raise UsageError(
                 f"The branch '{self._branch}' holds other files than trtbot's history. "
                 "Set `history.branch` to a name that is not in use, such as trtbot-history."
             )
         return tip
+
+    def _update_mirror(self) -> str | None:
+        if not (self._mirror / "HEAD").exists():
+            self._mirror.mkdir(exist_ok=True)
+            self._git("init", "--quiet", "--bare", "--template=")
+        (self._mirror / "refs/pending.lock").unlink(missing_ok=True)  # a killed commit's, which no fetch would notice
+        listed = self._git("ls-remote", "--", self._remote, self._ref).decode(errors="replace").split()
+        if self._ref not in listed:
+            return None
+        self._git("fetch", "--quiet", "--no-tags", "--depth=1", "--", self._remote, f"+{self._ref}:refs/fetched")
+        return self._git("rev-parse", "refs/fetched").decode().strip()
 
     def _commit(self, parent: str | None, files: Mapping[str, bytes]) -> str:
         header = f"commit refs/pending\ncommitter trtbot <trtbot@localhost> {int(time.time())} +0000\n"
@@ -99,7 +113,7 @@ class Branch:
             self._mirror.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise RunnerError(f"Cannot write to {self._mirror}: {error.strerror}.") from error
-        return FileLock(self._mirror / "trtbot.lock")
+        return FileLock(f"{self._mirror}.lock")
 
     def _git(self, *arguments: str, stdin: bytes = b"") -> bytes:
         try:

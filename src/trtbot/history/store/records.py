@@ -84,6 +84,7 @@ class Entry(Record):
     stage: Stage
     signature: str | None = None  # of the root cause
     summary: str | None = None
+    other_signatures: list[str] | None = None  # of the further causes; None where they were not recorded
     shapes: dict[str, list[list[int]]] = Field(default_factory=dict)
     latency_ms: float | None = Field(None, gt=0)
     latency_spread: float | None = None
@@ -106,6 +107,7 @@ class Entry(Record):
             default=None,
         )
         return cls(
+            other_signatures=[other.signature for other in result.diagnoses[1:]] if cause else None,
             model=result.model,
             target=result.target,
             precision=result.precision,

@@ -45,6 +45,7 @@ def find_overflow(context: RunContext, trial: Trial, feeds: Sequence[Feed]) -> O
         if simulation is None and (
             simulation := simulate(context, context.graph.simulate_overflow, trial, model, feeds)
         ):
+            model.stamps.verify()
             context.cache.store(key, simulation)
         return simulation or Simulation()
 
@@ -57,7 +58,7 @@ def simulate(
     """Run one of `context.graph`'s simulations. One that cannot run proves nothing, and so raises no alarm."""
     entry = trial.job.entry
     settings = ModelEntry(path=entry.path, keep_fp32=entry.keep_fp32, tolerance=entry.tolerance)
-    libraries = context.project.trusted_paths(context.project.config.onnxruntime_libraries)
+    libraries = context.reference_libraries
     try:
         return simulation(model.path, model.facts, settings, list(feeds), libraries)
     except (GraphProcessError, ModelProblem):

@@ -50,7 +50,9 @@ def _first_departure(pieces: Pieces, suspects: Sequence[int], wrong_outputs: Seq
     watched = tensors[::stride]
     comparisons = pieces.trial(suspects, watched).result.comparisons
     wrong = {comparison.output for comparison in comparisons if comparison.failed}
-    right = {comparison.output for comparison in comparisons if comparison.outcome == "match"} - wrong
+    right = {
+        comparison.output for comparison in comparisons if comparison.outcome == "match" or comparison.vacuous
+    } - wrong
     trail = sorted(outline.ancestors(wrong.intersection(wrong_outputs), known=right))
     first = next((name for position in trail for name in outline.nodes[position].outputs if name in wrong), None)
     if first and stride > 1 and len(unseen := outline.ancestors([first], known=right)) < len(suspects):

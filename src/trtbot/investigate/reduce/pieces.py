@@ -55,7 +55,7 @@ class Pieces:
             kept=kept,
             watched=watched,
             feeds=list(self._feeds),
-            libraries=context.project.trusted_paths(context.project.config.onnxruntime_libraries),
+            libraries=context.reference_libraries,
             needs_values=self._whole.result.stage != "parse",
         )
         job = job_for_piece(self._whole.job, path, samples)

@@ -16,11 +16,10 @@ from trtbot.errors import did_you_mean
 from trtbot.model.facts import Input
 from trtbot.model.files import refuse_pointer
 from trtbot.model.problems import ModelProblem
-from trtbot.model.shapes.plan import shape_fits
+from trtbot.model.shapes.plan import POINTS, shape_fits
 from trtbot.model.weights import require_inside
 
 Array = NDArray[Any]
-SAMPLE_SUFFIXES = (".npz", ".npy", ".json")
 
 
 @dataclass(frozen=True)
@@ -32,16 +31,26 @@ class Sample:
 def load_samples(files: Sequence[Path], inputs: Sequence[Input], boundary: Path, size_limit: int) -> list[Sample]:
     samples = []
     ports = {port.name: port for port in inputs}
-    names_are_unique = len({path.name for path in files}) == len(files)
-    for path in files:
-        name = path.name if names_are_unique else f"{path.parent.name}/{path.name}"
+    taken = set(POINTS)
+    for path, name in zip(files, _shortest_names(files), strict=True):
         require_inside(path, boundary, f"The sample '{name}'")
         refuse_pointer(path, f"The sample '{name}'")
         found = _read(path, list(ports), size_limit)
         for number, arrays in enumerate(found, start=1):
             label = name if len(found) == 1 else f"{name}#{number}"
+            while label in taken:  # results are kept by label, so a namesake would replace another's
+                label = f"./{label}"
+            taken.add(label)
             samples.append(Sample(label, {key: _fitted(array, key, ports, label) for key, array in arrays.items()}))
     return samples
+
+
+def _shortest_names(files: Sequence[Path]) -> list[str]:
+    """Name the files by as many of their folders as it takes to tell them apart."""
+    for depth in range(1, max((len(path.parts) for path in files), default=0)):
+        if len(set(names := ["/".join(path.parts[-depth:]) for path in files])) == len(files):
+            return names
+    return [str(path) for path in files]
 
 
 def _read(path: Path, input_names: Sequence[str], size_limit: int) -> list[dict[str, Array]]:

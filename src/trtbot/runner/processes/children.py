@@ -166,7 +166,11 @@ class Supervisor:
                     stdout=subprocess.PIPE,
                     stderr=log_file,
                     cwd=self._folder,
-                    env={**self._environment, **environment},
+                    env={
+                        **self._environment,
+                        "TMPDIR": str(self._folder),
+                        **environment,
+                    },  # so that a kill leaves nothing
                     start_new_session=True,
                 )
             except OSError as error:

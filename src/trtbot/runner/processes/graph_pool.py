@@ -32,6 +32,11 @@ class GraphProcessError(RunnerError):
         self.details = details  # a traceback, or the end of the log
         self.ending = ending
 
+    @property
+    def is_crash(self) -> bool:
+        """Whether a native library crashed. Any other ending is a limit of the runner's."""
+        return self.ending is not None and self.ending.signal in ("SIGSEGV", "SIGABRT", "SIGFPE")
+
 
 class GraphProcessPool:
     """Processes start on demand and serve many calls, since importing onnx costs more than most calls do."""

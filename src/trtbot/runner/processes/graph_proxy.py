@@ -3,9 +3,7 @@
 import contextlib
 import functools
 import inspect
-import tempfile
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, cast
 
 from pydantic import TypeAdapter
@@ -15,6 +13,7 @@ from trtbot.model.graph_ops import GraphOps
 from trtbot.runner.processes.children import Supervisor
 from trtbot.runner.processes.graph_pool import GraphProcessPool
 from trtbot.runner.processes.isolation import child_environment, machine_memory
+from trtbot.scratch import scratch_folder
 
 
 def graph_ops(pool: GraphProcessPool) -> GraphOps:
@@ -25,8 +24,8 @@ def graph_ops(pool: GraphProcessPool) -> GraphOps:
 def graph_process(project: Project) -> Iterator[GraphOps]:
     """For a command that runs no jobs, and so has no `RunContext`. The process starts at the first call."""
     limits = project.config.limits
-    with tempfile.TemporaryDirectory(prefix="trtbot-") as scratch:
-        supervisor = Supervisor(child_environment(project.root), Path(scratch), limits.memory or machine_memory())
+    with scratch_folder() as scratch:
+        supervisor = Supervisor(child_environment(project.root), scratch, limits.memory or machine_memory())
         try:
             yield graph_ops(GraphProcessPool(supervisor, 1, limits.timeout))
         finally:

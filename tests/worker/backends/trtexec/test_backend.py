@@ -78,10 +78,12 @@ def test_a_refusal_by_the_parser_is_of_the_parse_stage(trial):
     assert (result.status, result.stage) == ("failed", "parse")
 
 
-@pytest.mark.parametrize(("signal", "category"), [("SIGSEGV", "compiler-bug"), ("SIGKILL", "out-of-memory")])
-def test_a_signal_reaches_the_result(trial, signal, category):
+@pytest.mark.parametrize(
+    ("signal", "status", "category"), [("SIGSEGV", "failed", "compiler-bug"), ("SIGKILL", "error", "out-of-memory")]
+)
+def test_a_signal_reaches_the_result(trial, signal, status, category):
     result = trial(fault=signal).result
-    assert (result.status, result.stage, result.exit_signal) == ("failed", "build", signal)
+    assert (result.status, result.stage, result.exit_signal) == (status, "build", signal)
     assert result.diagnoses[0].category == category
 
 
