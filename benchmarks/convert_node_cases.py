@@ -35,7 +35,7 @@ def faults_of(case, folder):
     if build(path, own_feed).failed_stage:
         return None
     faults = {}
-    feeds = write_feeds(facts.inputs, ENTRY, plan_shapes(facts.inputs, ENTRY), [], folder)
+    feeds = write_feeds(facts.inputs, ENTRY, [plan_shapes(facts.inputs, ENTRY)], [], folder)
     if not all(port.value is None for port in facts.inputs) and build(path, load_feed(feeds[0])).failed_stage:
         faults["does not build with generated inputs"] = ""
     if refused := compute_reference(path, facts, feeds, folder, [], measure_noise=True).refused_feeds:

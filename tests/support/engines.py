@@ -13,7 +13,8 @@ from trtbot.trial.build import Build
 from trtbot.trial.diagnose import explain
 from trtbot.trial.inputs import inputs_for, reference_for
 from trtbot.trial.load import load
-from trtbot.trial.run import Trial, unfinished_result
+from trtbot.trial.record import Trial
+from trtbot.trial.run import unfinished_result
 from trtbot.trial.verdict import judge
 
 

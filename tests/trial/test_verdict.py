@@ -31,7 +31,7 @@ def case(tmp_path):
 def case_for(path):
     folder = path.parent
     facts, entry = inspect_model(path, Limits()), ModelEntry(path="a")
-    feeds = write_feeds(facts.inputs, entry, plan_shapes(facts.inputs, entry), [], folder)
+    feeds = write_feeds(facts.inputs, entry, [plan_shapes(facts.inputs, entry)], [], folder)
     reference = compute_reference(path, facts, feeds, folder, [], True).model_copy(update={"folder": folder})
     runs = {label: {name: [file] for name, file in run.jittered.items()} for label, run in reference.runs.items()}
     outcome = WorkerReport(stage="run", finished=True, engine_bytes=1, runs=runs)

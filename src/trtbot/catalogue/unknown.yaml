@@ -7,3 +7,10 @@
   fixes: ["Once you know the cause, fill in the signature template, so that it is named next time."]
   cases:
     silent: {summary: It failed without an error message.}
+
+- id: parser-crash
+  category: compiler-bug
+  summary: TensorRT's parser crashes with {signal} on the {operator} node '{node}'.
+  explanation: It crashed twice, each time in a fresh process. A parser should refuse a node with a message, so this is its bug.
+  fixes: ["Export the model without this node, which in a detector is usually part of the post-processing."]
+  remedies: [cut-postprocessing, fold-constants, replace-operator, other-release]

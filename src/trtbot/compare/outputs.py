@@ -26,6 +26,7 @@ class Expected:
     score_floor: float | None = None  # the noise floor of those scores
     is_exact: bool = False  # the model has no floating point in it, so integers must be equal
     is_fixed: bool = False  # no input's values reach this output, so it is constant by design
+    follows_step: bool = False  # a rounding error may reorder it, or change its length
 
 
 def compare_output(
@@ -42,9 +43,42 @@ def compare_output(
     if worst.failed and not is_always_wrong:
         detail = f"repeated runs on the same inputs disagree; in one, {worst.detail}"
         return worst.model_copy(update={"outcome": "unstable", "detail": detail})
+    if not worst.failed and (drift := _drift(runs, worst.noise_floor, policy, expected)):
+        return worst.model_copy(update={"outcome": "unstable", "detail": drift})
+    if (
+        worst.outcome in ("values", "shape")
+        and expected.follows_step
+        and _is_reordered(expected.values, runs[0], policy)
+    ):
+        detail = f"{worst.detail}, but it holds much the same values in another order"
+        return worst.model_copy(update={"outcome": "inconclusive", "detail": detail})
     if worst.outcome == "match" and not expected.is_fixed and (nothing := _lack_of_content(expected)):
         return OutputComparison(output=name, inputs=label, outcome="inconclusive", detail=nothing, vacuous=True)
     return worst
+
+
+def _drift(runs: Sequence[Array], noise_floor: float | None, policy: Policy, expected: Expected) -> str | None:
+    if expected.follows_step or runs[0].dtype.kind != "f":
+        return None
+    alike = (run for run in runs[1:] if run.shape == runs[0].shape)
+    drift, allowed = (
+        max((Difference.between(runs[0], run).relative_l2 for run in alike), default=0),
+        policy.between_runs(noise_floor),
+    )
+    return (
+        f"repeated runs on the same inputs differ by {drift:.3g}, and {allowed:.3g} is allowed"
+        if drift > allowed
+        else None
+    )
+
+
+def _is_reordered(expected: Array, actual: Array, policy: Policy) -> bool:
+    """Compare the values as sets. That proves nothing by itself, but tells a reshuffle from nonsense."""
+    if not policy.is_calibrated or not expected.size or not 0.5 <= actual.size / expected.size <= 2:
+        return False
+    shares = np.linspace(0, 1, min(expected.size, 1000))
+    wanted, got = (np.quantile(np.nan_to_num(each.astype(np.float64)), shares) for each in (expected, actual))
+    return Difference.between(wanted, got).relative_l2 <= policy.cap
 
 
 def _lack_of_content(expected: Expected) -> str | None:

@@ -51,10 +51,13 @@ class ModelEntry(Section):
     )
     precisions: OneOrMore[Precision] = Field(["fp32", "fp16"], min_length=1, description="Precisions to check.")
     dims: dict[str, DimensionRange] = Field({}, description="Min, opt and max of dynamic dimensions, by name.")
+    profiles: OneOrMore[dict[str, DimensionRange]] = Field(
+        [], description="Several optimization profiles. Each is written like `dims`, and adds to it."
+    )
     inputs: dict[str, InputSettings] = Field({}, description="Shapes and values, by input name.")
     samples: OneOrMore[str] = Field([], description="Globs of real inputs: .npz, .npy or Polygraphy JSON.")
     targets: OneOrMore[str] = Field([], description="Targets to check on. By default, all.")
-    keep_fp32: OneOrMore[str] = Field([], description="Node names or operator types that stay in FP32.")
+    keep_fp32: OneOrMore[str] = Field([], description="Names or globs of nodes, or operator types, that stay in FP32.")
     tolerance: dict[Precision, Annotated[Tolerance, AlsoWrittenAs("number")]] = Field(
         {}, description="By precision. By default it is calibrated."
     )

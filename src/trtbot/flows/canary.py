@@ -9,7 +9,8 @@ from trtbot.results import Precision, Result
 from trtbot.trial import blame
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial, run_trial
+from trtbot.trial.record import Trial
+from trtbot.trial.run import run_trial
 
 logger = logging.getLogger("trtbot")
 

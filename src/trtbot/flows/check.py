@@ -15,7 +15,8 @@ from trtbot.trial.blame import limit_reached
 from trtbot.trial.context import RunContext
 from trtbot.trial.excuses import with_excuse
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial, run_trial, unfinished_result
+from trtbot.trial.record import Trial
+from trtbot.trial.run import run_trial, unfinished_result
 
 logger = logging.getLogger("trtbot")
 
@@ -104,9 +105,7 @@ def _log_bug(work: str) -> str:
 
 def _is_worth_investigating(trial: Trial) -> bool:
     result = trial.result
-    # An FP16 engine that was not run may still be shown to overflow.
-    may_overflow = result.status == "built" and result.precision == "fp16" and result.stage == "build"
     if trial.build is None:
         return False
     # Smaller shapes or a cheaper build may fit within the runner's limits.
-    return result.unexpected_failure or may_overflow or limit_reached(trial.build.outcome) is not None
+    return result.unexpected_failure or limit_reached(trial.build.outcome) is not None

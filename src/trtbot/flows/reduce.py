@@ -21,7 +21,8 @@ from trtbot.results import Precision
 from trtbot.sources.fetch import fetch_one
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial, run_trial
+from trtbot.trial.record import Trial
+from trtbot.trial.run import run_trial
 
 logger = logging.getLogger("trtbot")
 

@@ -76,16 +76,8 @@ def node_name(node: NodeProto) -> str:
 
 def infer_types(model: ModelProto) -> dict[str, TypeProto]:
     """Return the type and shape of every value that has one, without copying weights or changing the model."""
-    outline = ModelProto(ir_version=model.ir_version, opset_import=model.opset_import, functions=model.functions)
-    for field in ("node", "input", "output", "value_info"):
-        getattr(outline.graph, field).extend(getattr(model.graph, field))
-    for tensor in model.graph.initializer:
-        if math.prod(tensor.dims) <= _LARGEST_PARAMETER and tensor.data_location != TensorProto.EXTERNAL:
-            outline.graph.initializer.append(tensor)
-        else:
-            outline.graph.input.append(onnx.helper.make_tensor_value_info(tensor.name, tensor.data_type, tensor.dims))
     try:
-        outline = onnx.shape_inference.infer_shapes(outline)
+        outline = onnx.shape_inference.infer_shapes(_without_weights(model))
     except Exception:  # an invalid graph is TensorRT's to judge; the declared types will do
         outline = model
     types: dict[str, TypeProto] = {}
@@ -96,6 +88,26 @@ def infer_types(model: ModelProto) -> dict[str, TypeProto]:
             for tensor in graph.initializer
         }
     return types
+
+
+def type_error(model: ModelProto) -> str | None:
+    try:
+        onnx.shape_inference.infer_shapes(_without_weights(model), check_type=True, strict_mode=True)
+    except Exception as error:
+        return " ".join(str(error).split())
+    return None
+
+
+def _without_weights(model: ModelProto) -> ModelProto:
+    outline = ModelProto(ir_version=model.ir_version, opset_import=model.opset_import, functions=model.functions)
+    for field in ("node", "input", "output", "value_info"):
+        getattr(outline.graph, field).extend(getattr(model.graph, field))
+    for tensor in model.graph.initializer:
+        if math.prod(tensor.dims) <= _LARGEST_PARAMETER and tensor.data_location != TensorProto.EXTERNAL:
+            outline.graph.initializer.append(tensor)
+        else:
+            outline.graph.input.append(onnx.helper.make_tensor_value_info(tensor.name, tensor.data_type, tensor.dims))
+    return outline
 
 
 def declared_shape(value_type: TypeProto | None) -> list[int | str | None] | None:

@@ -6,7 +6,7 @@ from trtbot.model.graph_facts import NodeFacts
 from trtbot.results import Result
 from trtbot.trial.context import RunContext
 from trtbot.trial.diagnose import graph_facts
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 # A rewrite that gets past the builder may trip the parser, and that is still a step forward.
 _DEPTH = {"load": 0, "parse": 1, "build": 1, "run": 2, "compare": 3}

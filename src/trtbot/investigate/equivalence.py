@@ -12,7 +12,7 @@ from trtbot.model.inputs.feeds import Feed
 from trtbot.model.inputs.samples import Array
 from trtbot.model.reference import Reference
 from trtbot.trial.context import RunContext
-from trtbot.trial.inputs import Inputs, inputs_for, reference_for
+from trtbot.trial.inputs import Inputs, other_inputs, reference_for
 from trtbot.trial.job import Job
 from trtbot.trial.load import LoadedModel
 
@@ -52,12 +52,10 @@ def _varied_inputs(context: RunContext, job: Job, inputs: Inputs, model: LoadedM
         for port in model.facts.inputs:
             given = job.entry.inputs.get(port.name, InputSettings())
             is_free = given.range is None and given.value is None and not port.range and not port.value
-            shapes = tuple(map(list, inputs.plan.shapes[port.name]))
-            settings[port.name] = given.model_copy(
-                update={"shape": shapes, "range": bounds_for(port) if is_free else given.range}
-            )
-        entry = job.entry.model_copy(update={"inputs": settings, "dims": {}, "samples": []})
-        yield inputs_for(context, replace(job, entry=entry), model, seed=seed)
+            is_free = is_free and not port.is_size and "position" not in port.name.lower()
+            settings[port.name] = given.model_copy(update={"range": bounds_for(port) if is_free else given.range})
+        entry = job.entry.model_copy(update={"inputs": settings})
+        yield other_inputs(context, replace(job, entry=entry), model, inputs, seed)
 
 
 def _usual_bounds(_: Input) -> _Bounds:

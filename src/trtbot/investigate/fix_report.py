@@ -13,7 +13,7 @@ from trtbot.results import Fix, Result
 from trtbot.trial.artifacts import job_folder, reproducing_command, shown_path
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 
 def report_fix(context: RunContext, failure: Trial, solution: Solution) -> Fix:

@@ -3,13 +3,12 @@
 import contextlib
 from dataclasses import replace
 
-from trtbot.investigate.locate.overflow import predict_overflow
 from trtbot.investigate.search_limit import OutOfTimeError, SearchLimit
 from trtbot.results import Result
 from trtbot.runner.machine import Machine
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 _REPEATS_AFTER_AN_ERRATIC_FAILURE = 2
 _MAY_PASS = ("out-of-memory", "runtime", "unknown")
@@ -51,23 +50,11 @@ class FixTrials:
 
     def _run_until_sure(self, job: Job) -> Trial:
         """After a failure that comes and goes, one good trial may be luck."""
-        trial = self._run_once(job)
+        trial = self.limit.run(job)
         for _ in range(_REPEATS_AFTER_AN_ERRATIC_FAILURE if _is_erratic(self.failure.result) else 0):
             if self.is_fixed(trial):
-                trial = self._run_once(replace(job, fresh=True))
+                trial = self.limit.run(replace(job, fresh=True))
         return replace(trial, job=job)
-
-    def _run_once(self, job: Job) -> Trial:
-        return with_predicted_overflow(self.context, self.limit.run(job))
-
-
-def with_predicted_overflow(context: RunContext, trial: Trial) -> Trial:
-    """Treat an FP16 engine that was not run, but that would overflow, as one that gave wrong answers."""
-    overflow = predict_overflow(context, trial)
-    if overflow is None:
-        return trial
-    failed = {"status": "failed", "stage": "compare", "diagnoses": [overflow, *trial.result.diagnoses]}
-    return replace(trial, result=trial.result.model_copy(update=failed))
 
 
 def _is_erratic(result: Result) -> bool:

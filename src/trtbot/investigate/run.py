@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from trtbot.errors import RunnerError
 from trtbot.investigate.fix_report import report_fix
-from trtbot.investigate.fix_trials import FixTrials, with_predicted_overflow
+from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.locate.run import locate
 from trtbot.investigate.reduce.bug_report import is_likely_bug
 from trtbot.investigate.reduce.run import with_reproducer
 from trtbot.investigate.search import Search
 from trtbot.results import Fix, Result
 from trtbot.trial.context import RunContext
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 _LOCATING_SHARE = 0.4  # of the time
 _OUT_OF_TIME = "The search for a fix ran out of time. Raise `limits.investigation` in trtbot.yml to go further."
@@ -21,15 +21,14 @@ _PASSING_FAILURE = "The same job worked when it was tried again, so this failure
 
 def investigate(context: RunContext, trial: Trial, deadline: float) -> Result:
     """The deadline is a `time.monotonic` value. The trial's own result is left as it was."""
-    failure = with_predicted_overflow(context, replace(trial, result=trial.result.model_copy(deep=True)))
+    failure = replace(trial, result=trial.result.model_copy(deep=True))
     result = failure.result
     if result.status in ("failed", "error") and result.diagnoses:
         try:
-            _experiment(context, failure, deadline, was_seen=trial.result.status == "failed")
+            _experiment(context, failure, deadline, was_seen=result.stage != "compare" or bool(result.comparisons))
         except (RunnerError, OSError) as error:
             result.notes.append(f"The search for a fix was cut short: {error}")
-    # A predicted overflow is reported and mended, but it leaves the verdict as it was.
-    return trial.result.model_copy(update={"diagnoses": result.diagnoses, "notes": result.notes})
+    return result
 
 
 def _experiment(context: RunContext, failure: Trial, deadline: float, was_seen: bool) -> None:

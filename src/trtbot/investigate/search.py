@@ -10,7 +10,7 @@ from trtbot.investigate.remedies import Candidate, DeadEnd
 from trtbot.investigate.remedies.registry import REMEDIES, remedies_for
 from trtbot.investigate.search_limit import OutOfTimeError
 from trtbot.results import Attempt, Result
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 _MOST_STEPS = 6
 

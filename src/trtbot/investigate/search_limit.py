@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial, run_trial
+from trtbot.trial.record import Trial
+from trtbot.trial.run import run_trial
 
 RunTrial = Callable[[RunContext, Job], Trial]
 

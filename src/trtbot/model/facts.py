@@ -28,6 +28,19 @@ class Input(Port):
     # What the graph says about valid values:
     range: tuple[float, float] | None = None
     value: list[float] | None = None  # for a shape, an axis or another parameter
+    is_size: bool = False  # its values are the height and width of something
+    # What it says about the shape:
+    appended_axis: int | None = None  # new values are joined to it along this axis, as to a decoder's cache
+    is_signal: bool = False  # it goes straight into a convolution or a Fourier transform, as sound does
+
+
+class Switch(Record):
+    """An If that the value of one small input decides."""
+
+    node: str
+    condition: str
+    input: str
+    values: list[float]  # worth trying; the first is the default
 
 
 class Ranking(Record):
@@ -40,6 +53,7 @@ class Ranking(Record):
 class Output(Port):
     ranking: Ranking | None = None
     is_fixed: bool = False  # it follows from weights and shapes alone
+    follows_step: bool = False  # it comes after a ranking or a threshold, where a rounding error can reorder it
 
 
 class ModelFacts(Record):
@@ -49,10 +63,18 @@ class ModelFacts(Record):
     float_types: list[str] = []  # of float32, float16 and bfloat16; the one that holds the most weights first
     operators: list[str] = []
     node_count: int = 0
+    switches: list[Switch] = []
+    metadata: dict[str, str] = {}  # the exporter's keys that say how the model is used
+    takes_one_item: bool = False  # set for the reference of a model whose batch a rewrite makes dynamic
 
     @property
     def is_quantized(self) -> bool:
         return any("QuantizeLinear" in operator or "DequantizeLinear" in operator for operator in self.operators)
+
+    @property
+    def has_steering_inputs(self) -> bool:
+        """Whether some input's value decides a branch or a shape, so that one value does not exercise the model."""
+        return bool(self.switches) or any(port.is_size for port in self.inputs)
 
     @property
     def has_data_dependent_flow(self) -> bool:

@@ -15,6 +15,7 @@ from trtbot.model.outline import Outline
 from trtbot.model.overflow import Simulation
 from trtbot.model.reference import Reference
 from trtbot.model.rewritten import Rewritten
+from trtbot.model.shapes.plan import ShapePlan
 
 
 class GraphOps(Protocol):
@@ -35,6 +36,16 @@ class GraphOps(Protocol):
     def compute_reference(
         self, path: Path, facts: ModelFacts, feeds: list[Feed], folder: Path, libraries: list[Path], measure_noise: bool
     ) -> Reference: ...
+
+    def solve_shapes(
+        self,
+        path: Path,
+        facts: ModelFacts,
+        entry: ModelEntry,
+        plan: ShapePlan,
+        sample: Feed | None,
+        libraries: list[Path],
+    ) -> ShapePlan: ...
 
     def simulate_overflow(
         self, path: Path, facts: ModelFacts, entry: ModelEntry, feeds: list[Feed], libraries: list[Path]
@@ -68,6 +79,8 @@ class GraphOps(Protocol):
         libraries: list[Path],
         needs_values: bool,
     ) -> list[Path]: ...
+
+    def write_segments(self, source: Path, destination: Path, feed: Feed, libraries: list[Path]) -> Path | None: ...
 
     def unnest_file(self, source: Path, folder: Path) -> list[Path]: ...
 

@@ -21,6 +21,7 @@ class WorkerReport(Record):
     exit: Exit = Exit()
     trouble: str | None = None  # set where the runner is known to be at fault
     parser_errors: list[dict[str, Any]] = []
+    parsing: str | None = None  # the last node that the parser began, if the request asked for that
     ignored_settings: dict[str, str] = {}  # why each builder setting could not be applied as it was given
     build_seconds: float | None = None
     engine_bytes: int | None = None

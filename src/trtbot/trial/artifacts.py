@@ -12,7 +12,7 @@ from trtbot.runner.cache import digest_of
 from trtbot.trial.build import ENGINE_NAME
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 
 def job_folder(context: RunContext, job: Job) -> Path:

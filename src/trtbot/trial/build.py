@@ -11,7 +11,6 @@ from trtbot.errors import RunnerError
 from trtbot.model.conversion import Conversion
 from trtbot.model.facts import Port
 from trtbot.model.files import file_digest
-from trtbot.model.shapes.plan import POINTS
 from trtbot.model.stamps import Stamps
 from trtbot.results import Record
 from trtbot.runner.cache import digest_of
@@ -41,6 +40,7 @@ class Build:
     folder: Path  # holds the log and the outputs
     cached: bool
     cache_key: str
+    first_crash: str | None = None  # what went wrong once, and not again
 
     @property
     def log(self) -> Path:
@@ -48,7 +48,13 @@ class Build:
 
 
 def build(
-    context: RunContext, job: Job, machine: Machine, model: LoadedModel, plan: PrecisionPlan, inputs: Inputs
+    context: RunContext,
+    job: Job,
+    machine: Machine,
+    model: LoadedModel,
+    plan: PrecisionPlan,
+    inputs: Inputs,
+    traces: bool = False,
 ) -> Build:
     """Build `model`, and start on the reference of the job's own model as soon as the parser has accepted it."""
     plugins = _plugins(context, job)
@@ -58,7 +64,7 @@ def build(
         model.digest,
         asdict(plan),
         job.entry.builder,
-        inputs.plan.profile,
+        [each.profile for each in inputs.plans],
         inputs.digests,
         # A library that is only on a board cannot be hashed, so its results are for this run alone.
         [file_digest(plugin) if plugin.is_file() else (plugin, context.run_id) for plugin in plugins],
@@ -85,6 +91,7 @@ def build(
         request["model"], request["plugins"] = str(path), [str(plugin) for plugin in plugins]
         request["keep_fp32"] = conversion.kept_nodes if plan.flags else []
         request["engine_file"] = str(folder / ENGINE_NAME) if context.keep_engines else None
+        request["traces_parser"] = traces
         outcome = _execute(context, job, machine, request, on_parsed=work_ahead)
         model.stamps.verify()
         stamps.verify()
@@ -146,7 +153,7 @@ def _request(
         dla_core=plan.dla_core,
         input_types=_port_types(model.facts.inputs, plan),
         output_types=_port_types(model.facts.outputs, plan),
-        calibration=[feed.label for feed in inputs.feeds if plan.calibrates and feed.label not in POINTS],
+        calibration=[feed.label for feed in inputs.feeds if plan.calibrates and feed.is_sample],
         profile=inputs.plan.profile,
         feeds=[
             protocol.FeedFiles(
@@ -157,6 +164,7 @@ def _request(
         plugins=[],
         timing_cache=None,
         engine_file=None,
+        traces_parser=False,
         run=machine.can_run and bool(inputs.feeds),
         capture_graph=not model.facts.has_data_dependent_flow,
         gpu_uuid=gpu.uuid if gpu else None,

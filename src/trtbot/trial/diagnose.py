@@ -5,7 +5,7 @@ from pathlib import Path
 from trtbot.catalogue import diagnosis_for
 from trtbot.diagnosis.context import FailureContext, ParserError
 from trtbot.model.graph_facts import GraphFacts
-from trtbot.results import Diagnosis, Environment, Findings
+from trtbot.results import Diagnosis, Environment, Findings, NodeOrigin
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.build import Build
 from trtbot.trial.context import RunContext
@@ -36,11 +36,22 @@ def explain(
     findings = read_log(context, build.log, failure)
     if build.outcome.trouble:
         findings.diagnoses = recognized(findings.diagnoses)
+    if build.outcome.stage == "parse" and ending.signal and build.outcome.parsing and failure.graph:
+        _place_crash(findings, failure.graph, build.outcome.parsing, ending.signal)
     if any(found.category == "invalid-model" for found in findings.diagnoses) and _is_valid(context, model):
         findings.diagnoses = [
             _as_refusal(found) if found.category == "invalid-model" else found for found in findings.diagnoses
         ]
     return findings
+
+
+def _place_crash(findings: Findings, graph: GraphFacts, name: str, signal: str) -> None:
+    node = next((node for node in graph.nodes if node.name == name), None)
+    if node and not any(found.nodes for found in findings.diagnoses):
+        crash = diagnosis_for("parser-crash", operator=node.op_type, node=name, signal=signal)
+        crash.nodes, crash.evidence = [name], [line for found in findings.diagnoses for line in found.evidence]
+        crash.origins = [NodeOrigin(node=name, op_type=node.op_type, module=node.module, source=node.source)]
+        findings.diagnoses = [crash]
 
 
 def recognized(diagnoses: list[Diagnosis]) -> list[Diagnosis]:

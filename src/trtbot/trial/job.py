@@ -18,6 +18,7 @@ class Job:
     target: Target
     precision: Precision
     rewritten: Path | None = None  # build this in place of `path`
+    is_piece: bool = False  # cut from a model, with samples that give its whole profile
     fresh: bool = False  # build and run again, whatever the cache holds
     fresh_timing_cache: bool = False
     deadline: float | None = None  # a `time.monotonic` value that cuts the timeout short

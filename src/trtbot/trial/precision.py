@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from trtbot.config import BuilderSettings
 from trtbot.model.facts import ModelFacts
 from trtbot.model.problems import ModelProblem
-from trtbot.results import Precision
+from trtbot.results import Environment, Precision
 from trtbot.runner.worker_report import Capabilities
 
 _STORED_AS: dict[str, Precision] = {"float32": "fp32", "float16": "fp16", "bfloat16": "bf16"}
@@ -49,6 +50,13 @@ def coarsest_precision(precision: Precision, facts: ModelFacts) -> Precision:
     stored = [_STORED_AS[dtype] for dtype in facts.float_types]
     # In a Q/DQ model both sides quantize alike, but a value on the edge of a step may round either way.
     return max(["bf16" if facts.is_quantized else precision, *stored], key=_COARSENESS.index)
+
+
+def may_use_tf32(builder: BuilderSettings, environment: Environment) -> bool:
+    """TF32 came with Ampere. TensorRT-RTX gave the same errors with its flag cleared, so there it always counts."""
+    capability = environment.gpu and environment.gpu.compute_capability
+    is_too_old = bool(capability) and int(str(capability).partition(".")[0]) < 8
+    return environment.product == "tensorrt-rtx" or (builder.tf32 and not is_too_old)
 
 
 def _plan(

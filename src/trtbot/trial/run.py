@@ -1,7 +1,5 @@
 """Runs one trial. Whatever goes wrong with the model or the machine comes back as its result."""
 
-from dataclasses import dataclass
-
 from trtbot.compare.tolerance import Policy
 from trtbot.diagnosis.context import FailureContext
 from trtbot.errors import RunnerError
@@ -12,30 +10,22 @@ from trtbot.runner.machine import ProbeFailed
 from trtbot.runner.processes.children import log_tail
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial import blame
-from trtbot.trial.build import Build, build, remember
+from trtbot.trial.build import Build, remember
 from trtbot.trial.context import RunContext
+from trtbot.trial.crashes import confirmed_build
 from trtbot.trial.diagnose import explain, read_log, recognized
-from trtbot.trial.inputs import Inputs, checked_inputs, inputs_for, onnxruntime_version
+from trtbot.trial.inputs import checked_inputs, inputs_for, onnxruntime_version
 from trtbot.trial.job import Job
-from trtbot.trial.load import LoadedModel, load, settings_digest
-from trtbot.trial.precision import PrecisionPlan, coarsest_precision, plan_precision
+from trtbot.trial.load import load, settings_digest
+from trtbot.trial.overflow import predict_overflow
+from trtbot.trial.precision import PrecisionPlan, coarsest_precision, may_use_tf32, plan_precision
+from trtbot.trial.record import Trial
+from trtbot.trial.segments import settle_in_segments
 from trtbot.trial.verdict import Verdict, judge, reference_gap, unrunnable_profile
 
 # A build peaks at about three times a model's size, and its reference runs beside it.
 _MEMORY_PER_MODEL_BYTE = 6
 _MEMORY_PER_WORKER = 2**29
-
-
-@dataclass
-class Trial:
-    """A job's result, and as much of the work behind it as was reached."""
-
-    job: Job
-    result: Result
-    model: LoadedModel | None = None  # the one that was built: the rewritten one, if the job has it
-    inputs: Inputs | None = None
-    reference: Reference | None = None  # not computed for a model that the parser refused
-    build: Build | None = None
 
 
 def run_trial(context: RunContext, job: Job) -> Trial:
@@ -94,17 +84,27 @@ def _run(context: RunContext, trial: Trial) -> None:
     )
 
     with context.reserve_memory(_MEMORY_PER_WORKER + _MEMORY_PER_MODEL_BYTE * model.size):
-        built, reference = build(context, job, machine, model, plan, inputs), Reference()
+        if not inputs.is_plain_guess or original.facts.has_steering_inputs:  # builds are too scarce to spend on a guess
+            inputs, _ = checked_inputs(context, job, original, inputs, machine.can_run)
+        built, reference = confirmed_build(context, job, machine, model, plan, inputs), Reference()
         if built.outcome.stage not in ("load", "parse"):  # a reference can take minutes, and adds nothing to those
             guessed = inputs
-            inputs, reference = checked_inputs(context, job, original, guessed, machine.can_run)
+            inputs, reference = checked_inputs(
+                context, job, original, inputs_for(context, job, original), machine.can_run
+            )
             trial.reference = reference
             if inputs is not guessed:
-                built = build(context, job, machine, model, plan, inputs)
+                built = confirmed_build(context, job, machine, model, plan, inputs)
     trial.inputs, trial.build = inputs, built
-
-    policy = Policy(coarsest_precision(job.precision, original.facts), job.entry.tolerance.get(job.precision))
+    policy = Policy(
+        coarsest_precision(job.precision, original.facts),
+        job.entry.tolerance.get(job.precision),
+        may_use_tf32(job.entry.builder, machine.environment),
+    )
     verdict = judge(built, reference, original.facts, machine, policy)
+    verdict = settle_in_segments(
+        context, job, model, inputs.feeds, verdict, policy, lambda piece: run_trial(context, piece).result
+    )
     findings = explain(context, job, model, built, verdict, result.environment)
     _record(result, verdict, findings, built)
     if job.target.builds_only and blame.only_lacks_a_gpu(result.diagnoses):
@@ -112,6 +112,10 @@ def _run(context: RunContext, trial: Trial) -> None:
         result.diagnoses, result.log_excerpt = [], ""
     result.shapes = inputs.plan.profile
     result.notes += [*inputs.notes, *_build_notes(job, plan, built), *findings.notes]
+    if built.first_crash:
+        result.notes.append(
+            f"{built.first_crash} It did not happen again in a fresh process, so the model is not blamed."
+        )
     if result.status == "failed" and (gap := reference_gap(reference)) and reference.refused_feeds:
         result.notes.append(gap)
     if profile := unrunnable_profile(reference, inputs):
@@ -119,6 +123,9 @@ def _run(context: RunContext, trial: Trial) -> None:
         result.diagnoses.insert(0 if result.stage == "run" else len(result.diagnoses), profile)
     if blame.is_reproducible(result, built.outcome):
         remember(context, built)
+    if overflow := predict_overflow(context, trial):
+        result.status, result.stage, result.reason, result.diagnoses = "failed", "compare", None, [overflow]
+        result.notes.append("The engine was not compared. The overflow shows in a simulation of FP16 on the CPU.")
 
 
 def _record(result: Result, verdict: Verdict, findings: Findings, built: Build) -> None:

@@ -1,6 +1,6 @@
 """Turns raw outcomes into a verdict. This is worked out afresh on every run, cached or not."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from trtbot.compare.metrics import Difference
 from trtbot.compare.outputs import Expected, compare_output
 from trtbot.compare.tolerance import Policy
 from trtbot.model.facts import ModelFacts, Output
+from trtbot.model.inputs.feeds import point_label
 from trtbot.model.inputs.samples import Array
 from trtbot.model.reference import Reference, ReferenceRun
 from trtbot.model.shapes.plan import POINTS
@@ -25,6 +26,7 @@ class Verdict:
     stage: Stage
     reason: str | None = None
     comparisons: list[OutputComparison] = field(default_factory=list)
+    is_partial: bool = False  # some inputs have no reference
 
 
 def judge(build: Build, reference: Reference, facts: ModelFacts, machine: Machine, policy: Policy) -> Verdict:
@@ -41,7 +43,14 @@ def judge(build: Build, reference: Reference, facts: ModelFacts, machine: Machin
     if any(comparison.failed for comparison in comparisons):
         return Verdict("failed", "compare", None, comparisons)
     if gap:
-        return Verdict("built", outcome.stage, gap, comparisons)
+        return Verdict("built", outcome.stage, gap, comparisons, is_partial=True)
+    return settled_verdict(Verdict("built", "compare"), comparisons)
+
+
+def settled_verdict(verdict: Verdict, comparisons: list[OutputComparison]) -> Verdict:
+    """Return the verdict for these comparisons, none of which has failed."""
+    if verdict.is_partial:
+        return replace(verdict, comparisons=comparisons)
     if unsure := _unsettled(comparisons):
         reason = f"The output '{unsure.output}' cannot be judged: {unsure.detail}. Real `samples` may settle it."
         return Verdict("built", "compare", reason, comparisons)
@@ -72,14 +81,17 @@ def reference_gap(reference: Reference) -> str | None:
 
 def unrunnable_profile(reference: Reference, inputs: Inputs) -> Diagnosis | None:
     """Diagnose a profile that goes beyond what the model can do. TensorRT builds it, and then computes garbage."""
-    refused = [point for point in POINTS if point in reference.refused_feeds]
-    if not refused or not inputs.plan.dynamic_inputs or inputs.plan.guessed:
-        return None
-    shapes = "; ".join(f"{name} {list(inputs.plan.at(refused[0])[name])}" for name in inputs.plan.dynamic_inputs)
-    found = diagnosis_for("profile-beyond-model", points=" or ".join(refused), shapes=shapes)
-    found.confidence = "high" if len(refused) < len(reference.runs) else "medium"
-    found.evidence = [reference.refused_feeds[refused[0]]]
-    return found
+    runs_somewhere = len(reference.refused_feeds) < len(reference.runs)
+    for number, plan in enumerate(inputs.plans):
+        refused = [point for point in POINTS if point_label(point, number) in reference.refused_feeds]
+        if refused and plan.given and (runs_somewhere or not plan.guessed):
+            labels = [point_label(point, number) for point in refused]
+            shapes = "; ".join(f"{name} {list(plan.at(refused[0])[name])}" for name in plan.dynamic_inputs)
+            found = diagnosis_for("profile-beyond-model", points=" or ".join(labels), shapes=shapes)
+            found.confidence = "high" if runs_somewhere else "medium"
+            found.evidence = [reference.refused_feeds[labels[0]]]
+            return found
+    return None
 
 
 def _compare(build: Build, reference: Reference, facts: ModelFacts, policy: Policy) -> list[OutputComparison]:
@@ -104,10 +116,12 @@ def _expected(reference: Reference, run: ReferenceRun, port: Output, facts: Mode
 
     values, jittered = both(port.name)
     if not port.ranking:
-        return Expected(values, jittered, is_exact=not facts.float_types, is_fixed=port.is_fixed)
+        return Expected(
+            values, jittered, is_exact=not facts.float_types, is_fixed=port.is_fixed, follows_step=port.follows_step
+        )
     scores, jittered_scores = both(port.ranking.scores)
     has_floor = jittered_scores is not None and jittered_scores.shape == scores.shape
     floor = (
         Difference.between(scores, jittered_scores).relative_l2 if has_floor and jittered_scores is not None else None
     )
-    return Expected(values, jittered, scores, port.ranking.axis, floor)
+    return Expected(values, jittered, scores, port.ranking.axis, floor, follows_step=port.follows_step)

@@ -48,6 +48,7 @@ class BuildRequest(TypedDict):
     plugins: list[str]
     timing_cache: str | None  # read if it exists, and written after the build
     engine_file: str | None  # where to keep the engine, if anywhere
+    traces_parser: bool  # say which node is being parsed, so that a crash can be placed
     run: bool
     capture_graph: bool  # whether timing may use a CUDA graph
     gpu_uuid: str | None  # the GPU to hold while using it

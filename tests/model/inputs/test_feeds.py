@@ -18,7 +18,7 @@ def feeds_of(model, *sample_files, **settings):
     ports, entry = inspect_model(model, Limits()).inputs, ModelEntry(path="a", **settings)
     samples = load_samples(sample_files, ports, model.parent, 2**20)
     plan = plan_shapes(ports, entry, [{name: array.shape for name, array in each.arrays.items()} for each in samples])
-    feeds = write_feeds(ports, entry, plan, samples, model.parent)
+    feeds = write_feeds(ports, entry, [plan], samples, model.parent)
     return {feed.label: {name: np.load(file) for name, file in feed.files.items()} for feed in feeds}
 
 

@@ -70,7 +70,7 @@ def _describe_node(node: onnx.NodeProto, describe_tensor: Callable[[str], Tensor
         inputs=[describe_tensor(name) for name in node.input],
         outputs=[describe_tensor(name) for name in node.output],
         attributes={item.name: text for item in node.attribute if (text := _attribute_text(item)) is not None},
-        module=_module(node.name, metadata.get("pkg.torch.onnx.name_scopes", "")),
+        module=module_of(node),
         source=_source_line(metadata.get("pkg.torch.onnx.stack_trace") or node.doc_string),
     )
 
@@ -90,8 +90,10 @@ def _attribute_text(attribute: onnx.AttributeProto) -> str | None:
     return ",".join(texts)[:_LONGEST_TEXT]
 
 
-def _module(name: str, name_scopes: str) -> str | None:
+def module_of(node: onnx.NodeProto) -> str | None:
     """The dynamo exporter lists the scopes and then the node. The TorchScript exporter puts them in the name."""
+    name = node.name
+    name_scopes = next((each.value for each in node.metadata_props if each.key == "pkg.torch.onnx.name_scopes"), "")
     with contextlib.suppress(SyntaxError, ValueError, TypeError, LookupError, RecursionError, MemoryError):
         return str(ast.literal_eval(name_scopes)[-2]) or None
     scopes = name.split("/")[1:-1] if name.startswith("/") else []

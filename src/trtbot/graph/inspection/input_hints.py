@@ -1,5 +1,6 @@
 """Works out which values of an input are valid, from how the graph uses it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -29,12 +30,17 @@ _NEUTRAL_VALUES = {
     **dict.fromkeys([("Resize", 2), ("Upsample", 1)], 1),
     ("Range", 1): 4,
 }
+_TAKES_A_SIGNAL = {("Conv", 0), ("STFT", 0), ("DFT", 0)}
+_KEEPS_A_SIZE = {*_MOVES_FIRST_INPUT, "Add", "Ceil", "Concat", "Div", "Floor", "Max", "Min", "Mul", "ReduceMax", "Sub"}
+_LONGEST_SIZE_ARITHMETIC = 40  # tensors
 _TAKES_AXES = {("Slice", 3), ("Pad", 3), ("Squeeze", 1), ("Unsqueeze", 1)}
 
 
 class InputHints:
     def __init__(self, model: ModelProto, types: Mapping[str, TypeProto]) -> None:
         self._types = types
+        self._inputs = {value.name for value in model.graph.input}
+        self._results = {value.name for graph in walk.all_graphs(model) for value in graph.output}
         self._constants = walk.constants(model)
         self._consumers: dict[str, list[tuple[NodeProto, int]]] = defaultdict(list)
         for node in walk.walk_nodes(model.graph.node):
@@ -44,7 +50,40 @@ class InputHints:
     def applied_to(self, port: Input) -> Input:
         direct_uses = self._consumers[port.name]
         value = next(filter(None, (self._parameter(port, node, position) for node, position in direct_uses)), None)
-        return port.model_copy(update={"value": value, "range": self._range(port)})
+        uses = {(node.op_type, position) for node, position, _ in self._uses(port.name)}
+        hints = {
+            "value": value,
+            "range": self._range(port),
+            "is_size": not value and self._is_size(port),
+            "appended_axis": self._appended_axis(port),
+            "is_signal": "float" in port.dtype and len(port.shape or ()) == 2 and not uses.isdisjoint(_TAKES_A_SIGNAL),
+        }
+        return port.model_copy(update=hints)
+
+    def _is_size(self, port: Input) -> bool:
+        """Tell whether a few numbers, after any arithmetic, become the shape of a tensor."""
+        if port.shape is None or len(port.shape) > 2 or port.shape[-1:] not in ([], [1], [2], [3], [4]):
+            return False
+        if re.search(r"(?i)(im(g|age)?|orig(inal)?|target|out(put)?)_?(size|shape|hw)|^(height|width)$", port.name):
+            return True
+        reached = [port.name]
+        for name in reached:
+            for node, position in self._consumers[name]:
+                if (node.op_type, position) in _IS_OUTPUT_SHAPE - {("Reshape", 1)}:
+                    return True
+                if node.op_type in _KEEPS_A_SIZE and len(reached) < _LONGEST_SIZE_ARITHMETIC:
+                    reached += [output for output in node.output if output not in reached]
+        return False
+
+    def _appended_axis(self, port: Input) -> int | None:
+        """The new values are computed, and the joined tensor is handed back for the next step."""
+        for node, position in self._consumers[port.name]:
+            if node.op_type == "Concat" and position == 0 and len(node.input) == 2 and port.shape:
+                axis = walk.attribute_value(node, "axis", 0) % len(port.shape)
+                is_cache = len(port.shape) > 2 and node.input[1] not in self._inputs and node.output[0] in self._results
+                if is_cache or re.search("(?i)past|cache", port.name):
+                    return axis
+        return None
 
     def _range(self, port: Input) -> tuple[float, float] | None:
         is_float = "float" in port.dtype

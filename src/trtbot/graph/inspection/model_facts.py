@@ -12,12 +12,14 @@ from onnx import ModelProto, NodeProto, TensorProto, TypeProto, ValueInfoProto, 
 from trtbot.config import Limits
 from trtbot.graph import walk
 from trtbot.graph.cut.connections import data_tensors
+from trtbot.graph.inspection.decisions import after_steps, find_switches, step_nodes
 from trtbot.graph.inspection.input_hints import InputHints
 from trtbot.graph.load import load_graph
 from trtbot.model.facts import Input, ModelFacts, Output, Ranking
 from trtbot.model.problems import ModelProblem
 
 _FLOAT_TYPES = (TensorProto.FLOAT, TensorProto.FLOAT16, TensorProto.BFLOAT16)
+_USAGE_KEYS = ("imgsz", "stride", "task")  # as Ultralytics writes them
 _KEEPS_ORDER = {"Cast", "Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze"}
 
 
@@ -38,10 +40,22 @@ def inspect_model(path: Path, limits: Limits) -> ModelFacts:
     producers = {name: node for node in model.graph.node for name in node.output}
     data = data_tensors(model.graph)
     inputs = [Input(**_port(value, types)) for value in model.graph.input if value.name not in stored]
+    switches, stepped = (
+        find_switches(model.graph, inputs, stored, data),
+        after_steps(model.graph, list(step_nodes(model.graph))),
+    )
+    defaults = {switch.input: {"value": switch.values[:1]} for switch in reversed(switches)}
     return ModelFacts(
-        inputs=[hints.applied_to(port) for port in inputs],
+        inputs=[hints.applied_to(port).model_copy(update=defaults.get(port.name)) for port in inputs],
+        switches=switches,
+        metadata={item.key: str(item.value) for item in model.metadata_props if item.key in _USAGE_KEYS},
         outputs=[
-            Output(**_port(value, types), ranking=_ranking(value.name, producers), is_fixed=value.name not in data)
+            Output(
+                **_port(value, types),
+                ranking=_ranking(value.name, producers),
+                is_fixed=value.name not in data,
+                follows_step=value.name in stepped,
+            )
             for value in model.graph.output
         ],
         external_weights=_external_weights(model),

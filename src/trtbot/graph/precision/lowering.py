@@ -33,6 +33,7 @@ _Casts = MutableMapping[tuple[str, int], str]
 
 class Lowering:
     def __init__(self, model: ModelProto, precision: Literal["fp16", "bf16"], keep_fp32: Collection[str]) -> None:
+        """`keep_fp32` holds names of nodes."""
         self._model = model
         self._precision = precision
         self._half = TensorProto.FLOAT16 if precision == "fp16" else TensorProto.BFLOAT16
@@ -102,7 +103,7 @@ class Lowering:
             or node.op_type == "Cast"
             or "Sequence" in node.op_type.removeprefix("ReverseSequence")
             or "Optional" in node.op_type
-            or not self._keep.isdisjoint((walk.node_name(node), node.op_type))
+            or walk.node_name(node) in self._keep
             or (self._precision == "bf16" and node.op_type not in _BF16_OPERATORS)
             or not onnx.defs.has(node.op_type, self._opset)
         ):

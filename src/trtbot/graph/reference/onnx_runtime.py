@@ -1,4 +1,4 @@
-"""Runs a model in ONNX Runtime on the CPU. It belongs in a helper process."""
+"""Runs a model in ONNX Runtime on the CPU."""
 
 import re
 import tempfile
@@ -48,6 +48,26 @@ class Runtime:
         return dict(zip(names, self._loaded.run(names, dict(inputs)), strict=True))
 
 
+class _ItemByItem(Runtime):
+    """Runs a batch on a model that takes only one item, which gives the reference for `dynamic-batch`."""
+
+    def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
+        ports = self._loaded.get_inputs()
+        batched = [port.name for port in ports if port.shape and not isinstance(port.shape[0], int)]
+        items = ({name: inputs[name][at : at + 1] for name in batched} for at in range(len(inputs[batched[0]])))
+        runs = [Runtime.run(self, {**inputs, **item}) for item in items]
+        return {
+            name: np.concatenate([run[name] for run in runs]) if runs[0][name].ndim else runs[0][name]
+            for name in runs[0]
+        }
+
+
+def runtime_for(
+    path: Path, facts: ModelFacts, libraries: Sequence[Path], model: onnx.ModelProto | None = None
+) -> Runtime:
+    return (_ItemByItem if facts.takes_one_item else Runtime)(path, libraries, model)
+
+
 def _open(
     path: Path, model: onnx.ModelProto | None, options: onnxruntime.SessionOptions
 ) -> onnxruntime.InferenceSession:
@@ -74,16 +94,16 @@ def compute_reference(
 ) -> Reference:
     try:
         needs_changes = any(port.ranking for port in facts.outputs) or _has_integer_products(facts)
-        runtime = Runtime(path, libraries, _prepared(load_graph(path), facts) if needs_changes else None)
+        runtime = runtime_for(path, facts, libraries, _prepared(load_graph(path), facts) if needs_changes else None)
     except Exception as error:  # ONNX Runtime's errors share no base class
-        return Reference(error=_refusal(error))
+        return Reference(error=refusal_of(error))
     reference = Reference()
     for index, feed in enumerate(feeds):
         inputs = load_feed(feed)
         try:
             values = runtime.run(inputs)
         except Exception as error:
-            reference.runs[feed.label] = ReferenceRun(error=_refusal(error))
+            reference.runs[feed.label] = ReferenceRun(error=refusal_of(error))
             continue
         if not _RANDOM_OPERATORS.isdisjoint(facts.operators) and _varies(runtime, inputs, values):
             reference.is_random = True
@@ -105,7 +125,7 @@ def explain(error: Exception) -> str:
     return " ".join(text.split())[:400].rstrip(".")
 
 
-def _refusal(error: Exception) -> str:
+def refusal_of(error: Exception) -> str:
     """Return why ONNX Runtime refuses the model. Trouble of the moment is raised, so that it is never stored."""
     if isinstance(error, OSError | MemoryError) or _OUT_OF_MEMORY.search(str(error)):
         raise error
@@ -140,13 +160,13 @@ def _add_jittered_runs(
         save_model(model, Path(scratch) / "jittered.onnx")
         del model
         try:
-            runtime = Runtime(Path(scratch) / "jittered.onnx", libraries)
+            runtime = runtime_for(Path(scratch) / "jittered.onnx", facts, libraries)
             for index, feed in enumerate(feeds):
                 if not reference.runs[feed.label].error:
                     outputs = runtime.run(jitter_inputs(load_feed(feed), facts.inputs))
                     reference.runs[feed.label].jittered = _save(outputs, folder, f"jittered-{index}")
         except Exception as error:  # a model that breaks when disturbed has no floor, and gets the least tolerance
-            _refusal(error)
+            refusal_of(error)
 
 
 def _save(arrays: Mapping[str, Array], folder: Path, prefix: str) -> dict[str, str]:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from trtbot.catalogue import diagnosis_for
 from trtbot.investigate.blockers import nodes_of
 from trtbot.investigate.locate import wording
-from trtbot.investigate.locate.overflow import find_overflow, simulate
 from trtbot.investigate.locate.search import find_culprits, is_wrong
 from trtbot.investigate.reduce.pieces import Pieces, failing_feed, usable_feeds
 from trtbot.investigate.search_limit import OutOfTimeError, RunTrial, SearchLimit
@@ -16,7 +15,9 @@ from trtbot.model.outline import OutlineNode
 from trtbot.results import Diagnosis, NodeOrigin, OutputComparison
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.context import RunContext
-from trtbot.trial.run import Trial, run_trial
+from trtbot.trial.overflow import find_overflow, overflow_diagnosis, simulate
+from trtbot.trial.record import Trial
+from trtbot.trial.run import run_trial
 
 _MOST_BUILDS = 32
 # TensorRT fuses few nodes into one kernel. An error that needs more than this has built up along the way.
@@ -45,7 +46,7 @@ def _overflow(context: RunContext, trial: Trial, pieces: Pieces, feed: Feed) -> 
     overflow = find_overflow(context, trial, [feed])
     if overflow is None or not (nodes := pieces.outline.named(overflow.nodes)) or not is_wrong(pieces, nodes):
         return None
-    found = wording.overflow_diagnosis(overflow)
+    found = overflow_diagnosis(overflow)
     found.evidence.append(_evidence(pieces.trial(nodes)))
     return found.model_copy(update={"confidence": "high"})
 
@@ -58,7 +59,7 @@ def _search(limit: SearchLimit, trial: Trial, pieces: Pieces) -> Diagnosis | Non
     piece, nodes = pieces.trial(culprits), [pieces.outline.nodes[position] for position in culprits]
     # A fused kernel can overflow in a piece that the whole model's simulation did not point to.
     if overflow := find_overflow(limit.context, piece, piece.inputs.feeds if piece.inputs else []):
-        return wording.overflow_diagnosis(overflow.model_copy(update={"inputs": "failing"}))
+        return overflow_diagnosis(overflow.model_copy(update={"inputs": "failing"}))
     kind = _kind(limit, piece, nodes)
     found = diagnosis_for(kind, place=wording.place(nodes), precision=trial.job.precision.upper())
     found.confidence = "medium" if limit.ran_out else "high"

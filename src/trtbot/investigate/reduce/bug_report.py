@@ -10,7 +10,7 @@ from trtbot.results import Diagnosis, Environment, Result
 from trtbot.runner.processes.children import log_tail
 from trtbot.trial.context import RunContext
 from trtbot.trial.inputs import reference_for
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 from trtbot.trial.verdict import reference_gap
 
 _TRACKERS = {

@@ -8,7 +8,8 @@ from trtbot.investigate.search_limit import SearchLimit
 from trtbot.model.inputs.feeds import Feed
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial, unfinished_result
+from trtbot.trial.record import Trial
+from trtbot.trial.run import unfinished_result
 
 PIECE_NAME = "trtbot-piece.onnx"
 
@@ -68,8 +69,17 @@ def job_for_piece(job: Job, path: Path, samples: Sequence[Path] = ()) -> Job:
     """Return the job for another model in a folder of its own. Samples there replace the job's shapes and values."""
     # Under a glob, settings that name what the piece lacks are no mistake.
     settings: dict[str, object] = {"path": "*", "samples": [sample.name for sample in samples], "expect_failure": None}
-    entry = job.entry.model_copy(update=settings | ({"dims": {}, "inputs": {}} if samples else {}))
-    return replace(job, path=path, boundary=path.parent, root=path.parent, entry=entry, rewritten=None, deadline=None)
+    entry = job.entry.model_copy(update=settings | ({"dims": {}, "profiles": [], "inputs": {}} if samples else {}))
+    return replace(
+        job,
+        path=path,
+        boundary=path.parent,
+        root=path.parent,
+        entry=entry,
+        rewritten=None,
+        is_piece=True,
+        deadline=None,
+    )
 
 
 def own_samples(trial: Trial) -> list[Path]:

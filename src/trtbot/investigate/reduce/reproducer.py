@@ -11,7 +11,7 @@ from trtbot.config.targets import LOCAL_TARGET
 from trtbot.investigate.reduce.pieces import own_samples
 from trtbot.model.facts import ModelFacts
 from trtbot.trial.context import RunContext
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 _MOST_OPERATORS = 8
 

@@ -10,7 +10,7 @@ from trtbot.investigate.search_limit import SearchLimit
 from trtbot.results import Diagnosis, Result
 from trtbot.trial.artifacts import job_folder, shown_path
 from trtbot.trial.context import RunContext
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 REPRODUCER_NAME = "reproducer.onnx"
 

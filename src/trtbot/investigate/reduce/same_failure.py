@@ -7,7 +7,7 @@ from trtbot.diagnosis.context import FailureContext, ParserError
 from trtbot.results import Diagnosis
 from trtbot.trial.context import RunContext
 from trtbot.trial.diagnose import graph_facts, read_log
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 _VARYING = re.compile(r"\S*[\d/_]\S*")  # numbers, and the names of nodes and tensors
 

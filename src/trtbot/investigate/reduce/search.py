@@ -17,7 +17,7 @@ from trtbot.model.outline import spread
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 _FIRST_NAMED = 2
 _NEARBY = 8

@@ -4,7 +4,8 @@ from trtbot.investigate.reduce.pieces import job_for_piece, own_samples
 from trtbot.investigate.reduce.same_failure import fails_alike
 from trtbot.investigate.remedies import with_settings
 from trtbot.trial.context import RunContext
-from trtbot.trial.run import Trial, run_trial
+from trtbot.trial.record import Trial
+from trtbot.trial.run import run_trial
 
 
 def stripped(context: RunContext, trial: Trial) -> Trial | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from trtbot.investigate.fix_trials import FixTrials
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 
 @dataclass(frozen=True)

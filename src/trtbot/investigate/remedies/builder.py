@@ -7,7 +7,7 @@ from typing import Any
 from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.remedies import Candidate, with_settings
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 from trtbot.worker.backends.registry import backend_entry
 
 # The default is 3. Lower levels skip fusions that may be at fault, and a higher one has more kernels to choose from.

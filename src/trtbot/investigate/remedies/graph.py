@@ -13,7 +13,7 @@ from trtbot.model.rewritten import Rewritten
 from trtbot.trial.context import RunContext
 from trtbot.trial.inputs import checked_inputs
 from trtbot.trial.load import LoadedModel, load
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 FIXED_NAME = "fixed.onnx"
 

@@ -9,7 +9,7 @@ from trtbot.investigate.minimal_subset import minimal_subset
 from trtbot.investigate.remedies import Candidate, with_settings
 from trtbot.model.graph_facts import NodeFacts
 from trtbot.trial.job import Job
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 # A value that overflows stays too large until some later node scales it down, so the search spreads downstream.
 _REACHES = (0, 2, 4, 8)

@@ -42,4 +42,6 @@ _LAST_RESORTS = ("fp32", "other-release", "smaller-shapes")
 def remedies_for(result: Result) -> list[str]:
     named = [remedy for diagnosis in result.diagnoses for remedy in diagnosis.remedies if remedy in REMEDIES]
     wanted = dict.fromkeys([*named, *_BY_STAGE.get(result.stage, ())])
+    for name in (*_SETTINGS, "optimization-level", "tf32-off", "smaller-shapes") if result.stage == "parse" else ():
+        wanted.pop(name, None)  # the parser never sees these
     return [name for name in wanted if name not in _LAST_RESORTS] + [name for name in _LAST_RESORTS if name in wanted]

@@ -9,11 +9,11 @@ from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.remedies import Candidate, DeadEnd, with_settings
 from trtbot.investigate.search_limit import OutOfTimeError
 from trtbot.model.problems import ModelProblem
-from trtbot.model.shapes.plan import Sizes, named_axes
+from trtbot.model.shapes.dimensions import Sizes, named_axes
 from trtbot.trial.inputs import inputs_for, reference_for
 from trtbot.trial.job import Job
 from trtbot.trial.load import load
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 _Dimensions = Mapping[str, Sizes]
 _MOST_PROFILES_BUILT = 4
@@ -60,7 +60,7 @@ def _dimensions(trial: Trial) -> dict[str, Sizes]:
         for name, axes in _axes(trial).items()
         if trial.inputs
         for dimension, low, middle, high in zip(axes, *trial.inputs.plan.shapes[name], strict=True)
-        if isinstance(dimension, str) and "+" not in dimension
+        if isinstance(dimension, str) and dimension not in trial.inputs.plan.rules
     }
 
 

@@ -1,20 +1,20 @@
-"""The sets of inputs that the engine and the reference both run: the user's samples, and seeded valid values."""
+"""The sets of inputs that the engine and the reference both run: the user's samples, and the profiles' points."""
 
 import hashlib
 import math
-import re
-import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from trtbot.config import InputSettings, ModelEntry
+from trtbot.config import ModelEntry
 from trtbot.model.facts import Input
-from trtbot.model.inputs.samples import Array, Sample
+from trtbot.model.inputs.samples import Sample
+from trtbot.model.inputs.values import make_inputs
 from trtbot.model.problems import ModelProblem
-from trtbot.model.shapes.plan import Shape, ShapePlan
+from trtbot.model.shapes.dimensions import Shape, resolve, shapes_at
+from trtbot.model.shapes.plan import ShapePlan
 from trtbot.results import Record
 
 
@@ -23,31 +23,49 @@ class Feed(Record):
     files: dict[str, Path]  # a .npy file for each input
     digest: str
     is_opt: bool = False  # has the shapes that are timed
+    is_sample: bool = False
+    profile: int = 0
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    label: str
+    profile: int
+    shapes: Mapping[str, Shape]
+    sample: Sample | None = None
+    values: Mapping[str, float] = field(default_factory=dict)
 
 
 def write_feeds(
-    inputs: Sequence[Input], entry: ModelEntry, plan: ShapePlan, samples: Sequence[Sample], folder: Path, seed: int = 0
+    inputs: Sequence[Input],
+    entry: ModelEntry,
+    plans: Sequence[ShapePlan],
+    samples: Sequence[Sample],
+    folder: Path,
+    seed: int = 0,
 ) -> list[Feed]:
-    """Write each sample, then one feed for each of opt, min and max whose shapes no sample has."""
-    wanted = [(sample.label, _shapes_with(sample, inputs, plan), sample) for sample in samples]
-    for point in ("opt", "min", "max"):
-        if all(plan.at(point) != shapes for _, shapes, _ in wanted):
-            wanted.append((point, plan.at(point), samples[0] if samples else Sample(point, {})))
+    """Write each sample, then one feed for each point of a profile that no sample has, and one for each branch."""
     feeds = []
-    for index, (label, shapes, sample) in enumerate(wanted):
+    for index, wanted in enumerate(_wanted(plans, samples)):
+        source = wanted.sample or next(iter(samples), None)
+        arrays = make_inputs(
+            inputs, entry, wanted.shapes, source.arrays if source else {}, wanted.values, [seed, index]
+        )
         digest, files = hashlib.sha256(), {}
-        for position, port in enumerate(inputs):
-            if port.name in sample.arrays:
-                array = _resized(sample.arrays[port.name], shapes[port.name])
-            else:
-                random = np.random.default_rng([seed, index, zlib.crc32(port.name.encode())])
-                array = _generate(port, entry.inputs.get(port.name, InputSettings()), shapes, random)
-            files[port.name] = folder / f"input-{index}-{position}.npy"
-            np.save(files[port.name], array, allow_pickle=False)
-            digest.update(f"{port.name} {array.dtype} {array.shape}".encode())
+        for position, (name, array) in enumerate(arrays.items()):
+            files[name] = folder / f"input-{index}-{position}.npy"
+            np.save(files[name], array, allow_pickle=False)
+            digest.update(f"{name} {array.dtype} {array.shape}".encode())
             digest.update(array.tobytes())
-        feeds.append(Feed(label=label, files=files, digest=digest.hexdigest(), is_opt=shapes == plan.at("opt")))
+        feed = Feed(label=wanted.label, files=files, digest=digest.hexdigest(), profile=wanted.profile)
+        feed.is_opt = not wanted.profile and not wanted.values and wanted.shapes == plans[0].at("opt")
+        feed.is_sample = wanted.sample is not None
+        feeds.append(feed)
     return feeds
+
+
+def point_label(point: str, profile: int) -> str:
+    return f"{point} of profile {profile + 1}" if profile else point
 
 
 def check_input_sizes(inputs: Sequence[Input], plan: ShapePlan, limit: int) -> None:
@@ -59,76 +77,36 @@ def check_input_sizes(inputs: Sequence[Input], plan: ShapePlan, limit: int) -> N
             )
 
 
-def _shapes_with(sample: Sample, inputs: Sequence[Input], plan: ShapePlan) -> dict[str, Shape]:
-    """Return the sample's shapes. The inputs that it leaves out follow it in the dimensions that they share."""
-    sizes: dict[str, int] = {}
-    for port in inputs:
-        if port.name in sample.arrays:
-            shape, (low, _, high) = sample.arrays[port.name].shape, plan.shapes[port.name]
-            if len(shape) != len(low) or not all(a <= n <= b for a, n, b in zip(low, shape, high, strict=True)):
-                raise ModelProblem(
-                    "sample-unusable/outside-profile",
-                    sample=sample.label,
-                    name=port.name,
-                    shape=str(list(shape)),
-                    low=str(list(low)),
-                    high=str(list(high)),
-                )
-            sizes |= {name: size for name, size in zip(port.shape or (), shape, strict=False) if isinstance(name, str)}
-    shapes = plan.at("opt")
-    for port in inputs:
-        if port.shape:
-            shapes[port.name] = tuple(
-                sizes.get(str(name), size) for name, size in zip(port.shape, shapes[port.name], strict=True)
-            )
-    return shapes | {name: array.shape for name, array in sample.arrays.items()}
+def _wanted(plans: Sequence[ShapePlan], samples: Sequence[Sample]) -> Iterator[_Wanted]:
+    placed = [_placed(sample, plans) for sample in samples]
+    yield from placed
+    for number, plan in enumerate(plans):
+        covered = [each.shapes for each in placed if each.profile == number]
+        for point in ("opt", "min", "max"):
+            if plan.at(point) not in covered and point not in plan.left_out:
+                covered.append(plan.at(point))
+                yield _Wanted(point_label(point, number), number, plan.at(point))
+        for branch in plan.branches:
+            label = f"{point_label(branch.point, number)} with {branch.input}={branch.value:g}"
+            yield _Wanted(label, number, plan.at(branch.point), values={branch.input: branch.value})
 
 
-def _resized(array: Array, shape: Shape) -> Array:
-    """Crop or repeat a sample, which keeps its values valid."""
-    if array.shape == shape:
-        return array
-    if not array.size:
-        return np.zeros(shape, array.dtype)
-    return array[np.ix_(*(np.arange(size) % have for size, have in zip(shape, array.shape, strict=True)))]
-
-
-def _generate(port: Input, settings: InputSettings, shapes: Mapping[str, Shape], random: np.random.Generator) -> Array:
-    shape, dtype, name = shapes[port.name], np.dtype(port.dtype), port.name.lower()
-    if settings.value is not None:
-        if len(settings.value) not in (1, math.prod(shape)):
-            raise ModelProblem("config-value-count", name=port.name, count=len(settings.value), shape=str(list(shape)))
-        return np.resize(np.array(settings.value).astype(dtype), shape)
-    if settings.range:
-        return _uniform(settings.range, shape, dtype, random)
-    if port.value:
-        return np.resize(np.array(port.value).astype(dtype), shape)
-    if "mask" in name:
-        return _mask(shape, dtype, marks_padding="pad" in name)
-    if dtype.kind in "iu" and len(shape) <= 1 and re.search(r"len(gth)?s?\b", name) and not port.range:
-        return np.full(shape, min((other[1] for other in shapes.values() if len(other) > 1), default=1), dtype)
-    if port.range:
-        return _uniform(port.range, shape, dtype, random)
-    if dtype.kind == "f":
-        return np.asarray(random.standard_normal(shape, np.float32), dtype)
-    if dtype.kind == "b":
-        return np.asarray((random.random(shape) < 0.5) | (np.arange(math.prod(shape)).reshape(shape) == 0))
-    # Bytes are usually pixels. Wider integers may be indices into something unknown, so they stay small.
-    return _uniform((0, np.iinfo(dtype).max if dtype.itemsize == 1 else 1), shape, dtype, random)
-
-
-def _mask(shape: Shape, dtype: np.dtype[Any], marks_padding: bool) -> Array:
-    """Return a mask that leaves every row something to attend to, and is not all zero where it can help it."""
-    mask = np.ones(shape, dtype)
-    if marks_padding and shape:
-        mask[..., : max(1, shape[-1] - 1)] = 0
-    return mask
-
-
-def _uniform(bounds: tuple[float, float], shape: Shape, dtype: np.dtype[Any], random: np.random.Generator) -> Array:
-    if dtype.kind == "f":
-        return np.asarray(random.uniform(*bounds, shape), dtype)
-    lowest, highest = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-    low = min(max(math.ceil(bounds[0]), lowest), highest)
-    high = max(min(math.floor(bounds[1]), highest), low)
-    return np.asarray(random.integers(low, high, shape, dtype=dtype, endpoint=True))
+def _placed(sample: Sample, plans: Sequence[ShapePlan]) -> _Wanted:
+    """Find a sample's profile. The inputs that it leaves out follow it in the dimensions that they share."""
+    own = sample.shapes
+    for number, plan in enumerate(plans):
+        if plan.holds(own):
+            pairs = (pair for name, shape in own.items() for pair in zip(plan.axes[name], shape, strict=True))
+            seen = {dimension: size for dimension, size in pairs if isinstance(dimension, str)}
+            sizes = plan.point("opt") | seen
+            rules = {name: rule for name, rule in plan.rules.items() if name not in seen}
+            return _Wanted(sample.label, number, shapes_at(plan.axes, resolve(sizes, rules) or sizes) | own, sample)
+    name = next(name for name, shape in own.items() if not plans[0].holds({name: shape}))
+    low, _, high = plans[0].shapes[name]
+    values = {"shape": own[name], "low": low, "high": high}
+    raise ModelProblem(
+        "sample-unusable/outside-profile",
+        sample=sample.label,
+        name=name,
+        **{k: str(list(v)) for k, v in values.items()},
+    )

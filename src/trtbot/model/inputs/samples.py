@@ -27,6 +27,10 @@ class Sample:
     label: str
     arrays: dict[str, Array]  # inputs that it leaves out are generated
 
+    @property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        return {name: array.shape for name, array in self.arrays.items()}
+
 
 def load_samples(files: Sequence[Path], inputs: Sequence[Input], boundary: Path, size_limit: int) -> list[Sample]:
     samples = []

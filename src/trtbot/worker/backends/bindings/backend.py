@@ -40,7 +40,7 @@ def execute(request: BuildRequest, channel: Channel) -> None:
     from .inference import run_engine
     from .trt_logger import drop_verbose_messages
 
-    drop_verbose_messages()
+    drop_verbose_messages((lambda node: channel.send(parsing=node)) if request["traces_parser"] else None)
     with claim_gpu(request["gpu_uuid"], channel) as gpu:
         # Classic TensorRT times kernels on the GPU as it builds. RTX builds on the CPU alone.
         if compat.capabilities()["builds_on_gpu"]:

@@ -8,9 +8,9 @@ import pytest
 from tests.support import investigating
 from tests.support.investigating import trial_of
 from tests.support.models import make_model
-from trtbot.investigate.locate.overflow import predict_overflow
 from trtbot.runner.processes.graph_pool import GraphProcessPool
 from trtbot.trial.context import RunContext
+from trtbot.trial.overflow import predict_overflow
 
 context = investigating.context
 

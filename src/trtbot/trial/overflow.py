@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from trtbot.catalogue import diagnosis_for
 from trtbot.config import ModelEntry
-from trtbot.investigate.locate.wording import overflow_diagnosis
 from trtbot.model.facts import ModelFacts
 from trtbot.model.inputs.feeds import Feed
 from trtbot.model.overflow import Overflow, Simulation
@@ -15,7 +15,7 @@ from trtbot.runner.cache import digest_of
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.context import RunContext
 from trtbot.trial.load import LoadedModel
-from trtbot.trial.run import Trial
+from trtbot.trial.record import Trial
 
 _Answer = TypeVar("_Answer")
 _Simulation = Callable[[Path, ModelFacts, ModelEntry, list[Feed], list[Path]], _Answer]
@@ -26,7 +26,7 @@ def predict_overflow(context: RunContext, trial: Trial) -> Diagnosis | None:
     if trial.result.status != "built" or trial.inputs is None:
         return None
     # The profile's ends are left out: they would cost a healthy model more than its build.
-    feeds = [feed for feed in trial.inputs.feeds if feed.is_opt or feed.label not in ("min", "max")]
+    feeds = [feed for feed in trial.inputs.feeds if feed.is_opt or feed.is_sample or "=" in feed.label]
     overflow = find_overflow(context, trial, feeds)
     return overflow_diagnosis(overflow) if overflow else None
 
@@ -63,3 +63,11 @@ def simulate(
         return simulation(model.path, model.facts, settings, list(feeds), libraries)
     except (GraphProcessError, ModelProblem):
         return None
+
+
+def overflow_diagnosis(overflow: Overflow) -> Diagnosis:
+    peak = f"{overflow.peak:,.0f}" if overflow.peak < 1e12 else f"{overflow.peak:.3g}"
+    found = diagnosis_for("half-precision-overflow", tensor=overflow.tensor, peak=peak)
+    found.nodes = overflow.nodes
+    found.evidence = [f"Simulating the overflow on the {overflow.inputs} inputs changes the output {overflow.effect}."]
+    return found

@@ -1,0 +1,67 @@
+"""Settles a doubtful comparison by comparing the model in segments, each fed with true values.
+
+A sensitive network magnifies rounding until a fault could hide in it, and a ranking turns it into another order.
+Neither happens within a short segment. All the segments are one graph, so they cost one build.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from trtbot.compare.tolerance import Policy
+from trtbot.config import ModelEntry
+from trtbot.model.inputs.feeds import Feed
+from trtbot.results import OutputComparison, Result
+from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.context import RunContext
+from trtbot.trial.job import Job
+from trtbot.trial.load import LoadedModel
+from trtbot.trial.verdict import Verdict, settled_verdict
+
+_NAME = "trtbot-segments.onnx"
+
+
+def settle_in_segments(
+    context: RunContext,
+    job: Job,
+    model: LoadedModel,
+    feeds: list[Feed],
+    verdict: Verdict,
+    policy: Policy,
+    check: Callable[[Job], Result],
+) -> Verdict:
+    """Return the verdict as it was if there is no doubt, or if the segments cannot be built or judged."""
+    doubts = [each for each in verdict.comparisons if _is_doubtful(each, policy)]
+    if job.is_piece or verdict.status not in ("passed", "built") or not doubts:
+        return verdict
+    label = max(doubts, key=lambda each: (each.outcome == "inconclusive", each.error or 0)).inputs
+    path = context.new_folder() / _NAME
+    try:
+        feed = next(feed for feed in feeds if feed.label == label)
+        sample = context.graph.write_segments(model.path, path, feed, context.reference_libraries)
+    except GraphProcessError:
+        return verdict
+    if sample is None:
+        return verdict
+    entry = ModelEntry(path="*", samples=[sample.name], keep_fp32=job.entry.keep_fp32, builder=job.entry.builder)
+    piece = replace(job, path=path, boundary=path.parent, root=path.parent, entry=entry, rewritten=None, is_piece=True)
+    parts = [each.model_copy(update={"inputs": label}) for each in check(piece).comparisons]
+    if wrong := [each for each in parts if each.failed]:
+        found = [each.model_copy(update={"detail": f"{each.detail}, even when fed with true values"}) for each in wrong]
+        return Verdict("failed", "compare", None, [*verdict.comparisons, *found])
+    if not parts or any(each.outcome == "inconclusive" and not each.vacuous for each in parts):
+        return verdict
+    detail = f"compared in {len(parts)} segments that were fed with true values, and each matches"
+    return settled_verdict(
+        verdict,
+        [
+            each.model_copy(update={"outcome": "match", "detail": detail}) if each in doubts else each
+            for each in verdict.comparisons
+        ],
+    )
+
+
+def _is_doubtful(comparison: OutputComparison, policy: Policy) -> bool:
+    if comparison.outcome == "inconclusive":
+        return not comparison.vacuous
+    is_by_tolerance = comparison.error is not None and comparison.tolerance is not None and not comparison.detail
+    return is_by_tolerance and not policy.is_convincing(comparison.error or 0.0, comparison.noise_floor)
