@@ -11,6 +11,9 @@ on: # zizmor: ignore[dangerous-triggers] trtbot obeys a comment only if its auth
     branches: [main]
   merge_group:
   workflow_dispatch:
+    inputs:
+      pull_request:
+        description: The number of a pull request to check. Leave it empty to check the branch.
 
 permissions: {}
 
@@ -26,7 +29,8 @@ jobs:
     if: >-
       (github.event.action != 'edited' || github.event.changes.base) &&
       (github.event_name != 'issue_comment' ||
-      (github.event.issue.pull_request && contains(github.event.comment.body, '/trtbot')))
+      (github.event.issue.pull_request && contains(github.event.comment.body, '/trtbot') &&
+      !contains(github.event.comment.body, '/trtbot apply')))
     runs-on: ubuntu-latest
     timeout-minutes: 20
     permissions:
@@ -116,3 +120,19 @@ jobs:
         with:
           stage: record
           plan: ${{ needs.plan.outputs.plan }}
+
+  # On a hosted runner, so that no GPU runner holds a token that can push.
+  apply:
+    name: apply
+    if: github.event.issue.pull_request && contains(github.event.comment.body, '/trtbot apply')
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    permissions:
+      contents: write # the commit
+      actions: write # to start the new commit's check
+      checks: read # the report
+      pull-requests: write # the reply
+    steps:
+      - uses: OWNER/trtbot@REF # zizmor: ignore[unpinned-uses] `trtbot init --action OWNER/REPO@REF` fills this in
+        with:
+          stage: apply

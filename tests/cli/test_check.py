@@ -89,7 +89,7 @@ def test_what_the_reference_cannot_do_is_said(tmp_path):
     assert status == 0
     for name in ("valid", "silenced", "guessed", "newest"):
         assert results[f"{name}.onnx", "fp32"]["reason"] == "Not run: this machine has no GPU."
-    assert results["guessed.onnx", "fp32"]["shapes"]["ids"] == [[1, 16], [2, 16], [4, 16]]
+    assert results["guessed.onnx", "fp32"]["shapes"]["ids"] == [[1, 8], [2, 20], [4, 20]]
     assert results["too_long.onnx", "fp32"]["diagnoses"][0]["category"] == "shape-profile"
     assert "random by design" in results["random.onnx", "fp32"]["reason"]
 

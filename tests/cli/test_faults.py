@@ -83,7 +83,7 @@ def test_a_worker_that_dies_or_hangs_is_a_result_and_the_rest_are_reported(tmp_p
     assert results["segfault.onnx", "fp32"]["exit_signal"] == "SIGSEGV"
     assert causes["killed.onnx"] == [("out-of-memory", "medium")]
     assert causes["segfault.onnx"][0][0] == causes["hang.onnx"][0][0] == "compiler-bug"
-    assert len(struck_workers()) == 3
+    assert len(struck_workers()) == 4  # the crash is confirmed
     assert all(map(is_gone, struck_workers()))
 
 

@@ -1,7 +1,6 @@
 """The search for a fix, with the real builder."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import onnx
@@ -11,7 +10,7 @@ from tests.support import investigating
 from tests.support.investigating import attempts, investigated, job_for, lab_for, trial_of, verified_fix
 from tests.support.rewrites import floats, parse, run
 from trtbot.investigate.equivalence import find_difference
-from trtbot.investigate.fix_trials import FixTrials, with_predicted_overflow
+from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.remedies.registry import REMEDIES
 from trtbot.investigate.run import investigate
 from trtbot.results import Diagnosis
@@ -33,7 +32,7 @@ def test_one_remedy_uncovers_the_next_blocker_and_both_make_the_fix(context):
 
     assert (fix.verified, fix.remedies) == ("builds", ["decompose-contrib", "cast-types"])
     assert onnx.load(context.project.root / result.model) == model
-    assert fix.model in fix.command
+    assert trial_of(context, model, pasted=fix.config).result.status == "built"
     feed = {"x": floats(np.random.default_rng(0), 3, 4), "k": np.full((3, 4), 200, np.uint8)}
     np.testing.assert_allclose(run(onnx.load(fix.model), feed)[0], run(model, feed)[0], rtol=1e-5)
 
@@ -50,14 +49,13 @@ def test_a_builder_setting_comes_as_config_that_keeps_the_other_settings(context
     assert trial_of(context, model, pasted=fix.config).result.status == "built"
 
 
-def test_integers_held_in_floats_are_not_offered_in_fp16(context):
+def test_integers_held_in_floats_stay_in_fp32(context):
     model = parse("""g (float[2,2] x) => (float[2,2] y) <int8[2,2] w = {127, -127, 90, 127}> {
         q, scale, zero = DynamicQuantizeLinear(x) p = MatMulInteger(q, w, zero)
         f = Cast <to = 1> (p) y = Mul(f, scale) }""")
-    fix = verified_fix(investigated(context, model, precision="fp16"))
-
-    assert Path(fix.model).is_file()
-    assert "precisions: [fp32]" in fix.config
+    trial = trial_of(context, model, precision="fp16", rewrites="replace-operator")
+    assert trial.result.status == "built"
+    assert any("MatMul" in name for name in trial.build.conversion.kept_nodes)
 
 
 def test_a_rewrite_that_onnx_runtime_cannot_confirm_is_not_a_fix(context):
@@ -103,12 +101,12 @@ def test_a_spent_budget_is_reported(context):
     assert any("limits.investigation" in note for note in result.notes)
 
 
-@pytest.mark.parametrize("settings", [{"dims": {"batch": [1, 4, 8]}}, {"inputs": {"x": {"shape": "4x6"}}}])
+@pytest.mark.parametrize("settings", [{"dims": {"width": [1, 4, 8]}}, {"inputs": {"x": {"shape": "6x4"}}}])
 def test_a_profile_is_narrowed_to_what_the_model_can_take(context, settings):
-    model = parse("g (float[batch,6] x) => (float[2,3] y) <int64[2] shape = {2, 3}> { y = Reshape(x, shape) }")
+    model = parse("g (float[6,width] x) => (float[2,3] y) <int64[2] shape = {2, 3}> { y = Reshape(x, shape) }")
     fix = verified_fix(investigated(context, model, **settings))
 
-    assert fix.summary == "Narrow the profile to batch 1."
+    assert fix.summary == "This gives up part of the profile. Narrow the profile to width 1."
     assert trial_of(context, model, pasted=fix.config, **settings).result.status == "built"
 
 
@@ -123,9 +121,9 @@ def test_the_largest_size_that_works_is_found(context):
 
 
 def test_the_fewest_fp32_nodes_are_found_when_no_node_is_blamed(context):
-    failure = with_predicted_overflow(context, trial_of(context, OVERFLOWING, precision="fp16"))
+    failure = trial_of(context, OVERFLOWING, precision="fp16")
     failure.result.diagnoses[0].nodes = []
-    (change,) = REMEDIES["keep-fp32"](FixTrials(context, failure, math.inf), failure)
+    *_, change = REMEDIES["keep-fp32"](FixTrials(context, failure, math.inf), failure)
 
     assert change.job.entry.keep_fp32 == ["node_of_squares", "node_of_mean", "node_of_spread"]
 
@@ -134,8 +132,8 @@ def test_an_overflow_that_is_predicted_without_a_gpu_is_mended(context):
     result = investigate(context, trial_of(context, OVERFLOWING, precision="fp16"), math.inf)
     fix = verified_fix(result)
 
-    assert (result.status, fix.verified) == ("built", "builds")
-    assert "keep_fp32: [node_of_squares, node_of_mean, node_of_spread]" in fix.config
+    assert (result.status, fix.verified) == ("failed", "builds")
+    assert "keep_fp32: [node_of_squares, node_of_mean, node_of_spread, node_of_y]" in fix.config
 
 
 def test_every_remedy_that_a_signature_names_exists(context):

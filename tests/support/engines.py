@@ -36,7 +36,7 @@ class SpoiledEngine:
         result.status, result.stage, result.comparisons = verdict.status, verdict.stage, verdict.comparisons
         result.diagnoses = explain(context, job, model, build, verdict, None).diagnoses
         result.shapes = inputs.plan.profile
-        return Trial(job, result, model, inputs, reference, build)
+        return Trial(job, result, model, inputs=inputs, reference=reference, build=build)
 
     def _build(self, job, inputs, folder):
         runs = {feed.label: {} for feed in inputs.feeds}

@@ -94,6 +94,8 @@ class HostedRepository:
     def push_to_pull_request(self, files, fork=False, draft=False):
         action = "synchronize" if self.head else "opened"
         self.head = self._commit(self.head or self.main, files, f"refs/pull/{NUMBER}/head")
+        if not fork:
+            git(self.bare, "branch", "--force", "change", self.head)
         pull = self.github.pulls[NUMBER] = {
             "number": NUMBER,
             "state": "open",

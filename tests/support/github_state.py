@@ -20,6 +20,7 @@ class GitHubState:
     reactions: list = field(default_factory=list)
     check_runs: list = field(default_factory=list)
     statuses: list = field(default_factory=list)
+    dispatches: list = field(default_factory=list)
     permissions: dict = field(default_factory=lambda: {"writer": "write", "reader": "read"})
     jobs: list = field(default_factory=list)
     cancelled_runs: list = field(default_factory=list)
@@ -153,6 +154,12 @@ def _jobs(state, body, **rest):
 def _cancel(state, body, run_id, **rest):
     state.cancelled_runs.append(int(run_id))
     return 202, {}
+
+
+@route("POST", "/actions/workflows/{workflow_id}/dispatches")
+def _dispatch(state, body, **rest):
+    state.dispatches.append(body)
+    return 204, None
 
 
 @route("GET", "/issues")

@@ -33,7 +33,7 @@ def job_for(context, model, precision="fp32", gpu="none", pasted="models: []", *
     """`pasted` is a fix's config, which goes after the model's own entry."""
     root, name = context.project.root, f"model{next(_numbers)}.onnx"
     onnx.save(model, root / name)
-    entries = [entry | {"path": name} for entry in (settings, *yaml.safe_load(pasted)["models"])]
+    entries = [entry | {"path": name} for entry in (settings, *yaml.safe_load(pasted)["models"][-1:])]
     entry = entry_for(Config(models=entries), name)
     return Job(name, root / name, root, root, entry, "local", Target(gpu=gpu), precision)
 

@@ -123,6 +123,9 @@ class Trtexec:
         return session
 
     def run(self):
+        if self.fault == "crashes-once" and not (mark := Path(os.environ["TMPDIR"], "crashed")).exists():
+            mark.touch()
+            os.kill(os.getpid(), signal.SIGSEGV)
         if self.fault == "unloadable":
             raise Failure("Engine deserialization failed")
         engine = json.loads(Path(self.options["loadEngine"]).read_text())

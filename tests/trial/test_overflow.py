@@ -26,14 +26,19 @@ def model_of(body):
     return make_model(f"(float[2,8] x, float[2,8] mask) => (float[2,8] y) {{ {body} }}", **weights)
 
 
+def overflow_of(trial):
+    assert (trial.result.status == "failed") == bool(trial.result.diagnoses)
+    return next(iter(trial.result.diagnoses), None)
+
+
 def test_a_masks_harmless_overflow_raises_no_alarm(context):
     trial = trial_of(context, model_of(f"{MASKED} y = Neg(p)"), precision="fp16", inputs=PADDED)
-    assert predict_overflow(context, trial) is None
+    assert overflow_of(trial) is None
 
 
 def test_the_overflow_that_changes_the_outputs_is_blamed_and_not_an_earlier_one(context):
     trial = trial_of(context, model_of(f"{MASKED} c = Mul(p, big) {NORM}"), precision="fp16", inputs=PADDED)
-    diagnosis = predict_overflow(context, trial)
+    diagnosis = overflow_of(trial)
     assert (diagnosis.category, diagnosis.nodes) == ("accuracy", ["square", "mean", "root"])
     assert re.fullmatch(
         r"FP16 overflow: the tensor 's' reaches 8[01]\d,\d{3}, and FP16 ends at 65,504.", diagnosis.summary
@@ -43,14 +48,15 @@ def test_the_overflow_that_changes_the_outputs_is_blamed_and_not_an_earlier_one(
 @pytest.mark.parametrize(("kept", "overflows"), [(["square"], True), (["square", "mean", "Sqrt"], False)])
 def test_only_keeping_the_whole_chain_in_fp32_ends_it(context, kept, overflows):
     trial = trial_of(context, model_of(f"c = Mul(x, big) {NORM}"), precision="fp16", keep_fp32=kept)
-    assert bool(predict_overflow(context, trial)) == overflows
+    assert bool(overflow_of(trial)) == overflows
 
 
 def test_a_model_stored_in_fp16_is_checked_and_the_answer_is_cached(context, monkeypatch):
     model = make_model(f"(float16[2,8] x) => (float16[2,8] y) {{ c = Mul(x, big) {NORM} }}", big=np.float16(900))
     trial = trial_of(context, model, precision="fp16")
-    diagnosis = predict_overflow(context, trial)
+    diagnosis = overflow_of(trial)
     assert diagnosis.nodes == ["square", "mean", "root"]
+    trial.result.status = "built"
     monkeypatch.delattr(GraphProcessPool, "call")
     with RunContext(context.project) as later:
         later.cache = context.cache

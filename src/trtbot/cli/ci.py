@@ -13,6 +13,7 @@ class CiStage(str, Enum):
     watch = "watch"
     report = "report"
     record = "record"
+    apply = "apply"
 
 
 def ci(

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from trtbot.config.builder import BuilderSettings
+from trtbot.config.rewrites import RewriteText
 from trtbot.config.values import (
     AlsoWrittenAs,
     DimensionRange,
@@ -14,6 +15,8 @@ from trtbot.config.values import (
     ShapeRange,
     lower_case,
 )
+
+EVERY_MODEL = "**/*.onnx"
 
 
 class InputSettings(Section):
@@ -57,6 +60,9 @@ class ModelEntry(Section):
     inputs: dict[str, InputSettings] = Field({}, description="Shapes and values, by input name.")
     samples: OneOrMore[str] = Field([], description="Globs of real inputs: .npz, .npy or Polygraphy JSON.")
     targets: OneOrMore[str] = Field([], description="Targets to check on. By default, all.")
+    rewrites: OneOrMore[RewriteText] = Field(
+        [], description="Rewrites of the graph, applied in order before each build."
+    )
     keep_fp32: OneOrMore[str] = Field([], description="Names or globs of nodes, or operator types, that stay in FP32.")
     tolerance: dict[Precision, Annotated[Tolerance, AlsoWrittenAs("number")]] = Field(
         {}, description="By precision. By default it is calibrated."

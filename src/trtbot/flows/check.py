@@ -1,9 +1,10 @@
 """The main job: every verdict first, then the search for fixes."""
 
 import logging
+import math
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from trtbot.errors import TrtbotError
@@ -11,7 +12,6 @@ from trtbot.flows.canary import clear_or_blame_runner
 from trtbot.resources import VERSION
 from trtbot.results import Report, Result
 from trtbot.trial.artifacts import keep_files
-from trtbot.trial.blame import limit_reached
 from trtbot.trial.context import RunContext
 from trtbot.trial.excuses import with_excuse
 from trtbot.trial.job import Job
@@ -19,6 +19,8 @@ from trtbot.trial.record import Trial
 from trtbot.trial.run import run_trial, unfinished_result
 
 logger = logging.getLogger("trtbot")
+
+_BUILDS_IN_THE_DEFAULT_TIME = 6
 
 
 def check_jobs(
@@ -40,8 +42,8 @@ def check_jobs(
             logger.info("[%d/%d] %s on %s in %s: %s", len(trials), len(jobs), *trial.job.key, trial.result.status)
             publish(index, trial.result)
         if fix:
-            for index, result in _investigations(context, trials):
-                publish(index, result)
+            for index in _investigations(context, trials):
+                publish(index, trials[index].result)
     except KeyboardInterrupt:
         context.supervisor.cancel()
         interrupted = True
@@ -74,38 +76,45 @@ def _verdict(context: RunContext, job: Job) -> Trial:
     return trial
 
 
-def _investigations(context: RunContext, trials: dict[int, Trial]) -> Iterator[tuple[int, Result]]:
-    """Share the budget fairly: each failure gets its part of what is left, and passes on what it does not use."""
-    worthwhile = [(index, trial) for index, trial in sorted(trials.items()) if _is_worth_investigating(trial)]
-    if not worthwhile or not context.limits.investigation:
+def _investigations(context: RunContext, trials: dict[int, Trial]) -> Iterator[int]:
+    """Investigate the models side by side, and yield the index of each trial whose model is done."""
+    if not context.limits.investigation or all(trial.result.status in ("passed", "built") for trial in trials.values()):
         return
-    end = time.monotonic() + context.limits.investigation
-    for position, (index, trial) in enumerate(worthwhile):
-        failures_left = sum(later.result.status == "failed" for _, later in worthwhile[position:])
-        if trial.result.status == "failed":
-            logger.info("Looking for a fix: %s on %s in %s", *trial.job.key)
-        now = time.monotonic()
-        yield index, _investigated(context, trial, now + (end - now) / max(failures_left, 1))
+    from trtbot.investigate.run import investigate_model, is_worth_investigating
 
+    by_model: dict[str, list[int]] = {}
+    for index, trial in sorted(trials.items()):
+        by_model.setdefault(trial.job.name, []).append(index)
+    waiting = [rows for rows in by_model.values() if any(is_worth_investigating(trials[index]) for index in rows)]
+    end = time.monotonic() + _time_to_investigate(context, trials.values())
 
-def _investigated(context: RunContext, trial: Trial, deadline: float) -> Result:
-    from trtbot.investigate.run import investigate
+    def work(rows: list[int], turns_left: int) -> list[int]:
+        # Each gets its part of the time that is left, and passes on what it does not use.
+        name, now = trials[rows[0]].job.name, time.monotonic()
+        logger.info("Looking for a fix: %s", name)
+        try:
+            investigate_model(context, [trials[index] for index in rows], now + (end - now) / turns_left)
+        except Exception:  # the verdict stands
+            trials[rows[0]].result.notes.append(_log_bug("The search for a fix"))
+        return rows
 
+    pool = ThreadPoolExecutor(context.parallel_jobs)
     try:
-        with context.graph_pool.until(deadline):
-            return investigate(context, trial, deadline)
-    except Exception:  # the verdict stands
-        return trial.result.model_copy(update={"notes": [*trial.result.notes, _log_bug("The search for a fix")]})
+        with context.graph_pool.until(end if context.limits.is_investigation_set else math.inf):
+            turns = (math.ceil((len(waiting) - done) / context.parallel_jobs) for done in range(len(waiting)))
+            for future in as_completed([pool.submit(work, *each) for each in zip(waiting, turns, strict=True)]):
+                yield from future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _time_to_investigate(context: RunContext, trials: Iterable[Trial]) -> float:
+    if context.limits.is_investigation_set:
+        return context.limits.investigation
+    slowest = max((trial.result.metrics.build_seconds or 0 for trial in trials), default=0)
+    return max(context.limits.investigation, _BUILDS_IN_THE_DEFAULT_TIME * slowest)
 
 
 def _log_bug(work: str) -> str:
     logger.exception("%s met a bug in trtbot %s. Please paste this into an issue:", work, VERSION)
     return f"{work} met a bug in trtbot. The run's log has a traceback to paste into an issue."
-
-
-def _is_worth_investigating(trial: Trial) -> bool:
-    result = trial.result
-    if trial.build is None:
-        return False
-    # Smaller shapes or a cheaper build may fit within the runner's limits.
-    return result.unexpected_failure or limit_reached(trial.build.outcome) is not None

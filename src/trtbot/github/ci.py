@@ -29,11 +29,16 @@ def run_ci(stage: str | None, packed_plan: str | None, target: str | None, out: 
     """Return the exit status."""
     job = ActionsJob.from_environment()
     with job.guarded_log(), scratch_folder(job.temporary) as scratch:
-        plan = None if stage in (None, "plan") else _read_plan(packed_plan)
+        plan = None if stage in (None, "plan", "apply") else _read_plan(packed_plan)
         out = out or _default_out(job, plan, scratch)
         services = Services(job, scratch.resolve(), out.resolve(), single_job=stage is None)
         if stage is None:
             return _run_all(services)
+        if stage == "apply":
+            if job.event_name != "issue_comment":
+                raise UsageError("The apply stage is for the `issue_comment` event.")
+            plan_run(services, may_apply=True)
+            return 0
         if plan is None:
             _plan_for_fleet(services)
             return 0

@@ -6,6 +6,7 @@ from trtbot.graph.canary import write_canary as write_canary
 from trtbot.graph.cut.connections import outline_file as outline_file
 from trtbot.graph.cut.empty_bodies import empty_bodies_in_file as empty_bodies_in_file
 from trtbot.graph.cut.extract import copy_model as copy_model
+from trtbot.graph.cut.halves import halves_differ as halves_differ
 from trtbot.graph.cut.piece import write_piece as write_piece
 from trtbot.graph.cut.segments import write_segments as write_segments
 from trtbot.graph.cut.strip import strip_file as strip_file
@@ -15,6 +16,7 @@ from trtbot.graph.inspection.describe import describe_text as describe_text
 from trtbot.graph.inspection.model_facts import inspect_model as inspect_model
 from trtbot.graph.inspection.validity import is_valid as is_valid
 from trtbot.graph.precision.convert import convert_model as convert_model
+from trtbot.graph.reference.headroom import plan_keep_fp32 as plan_keep_fp32
 from trtbot.graph.reference.onnx_runtime import compute_reference as compute_reference
 from trtbot.graph.reference.probing import solve_shapes as solve_shapes
 from trtbot.graph.reference.simulation import rounding_explains as rounding_explains

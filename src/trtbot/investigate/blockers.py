@@ -6,8 +6,10 @@ from trtbot.model.graph_facts import NodeFacts
 from trtbot.results import Result
 from trtbot.trial.context import RunContext
 from trtbot.trial.diagnose import graph_facts
+from trtbot.trial.load import LoadedModel
 from trtbot.trial.record import Trial
 
+_BY_THE_NODE_ALONE = ("unsupported-operator", "missing-plugin")
 # A rewrite that gets past the builder may trip the parser, and that is still a step forward.
 _DEPTH = {"load": 0, "parse": 1, "build": 1, "run": 2, "compare": 3}
 
@@ -24,6 +26,23 @@ def blamed_nodes(context: RunContext, trial: Trial) -> list[NodeFacts]:
 
 def blamed_operators(context: RunContext, trial: Trial) -> list[str]:
     return sorted({node.op_type for node in blamed_nodes(context, trial)})
+
+
+def leaves_the_cause(context: RunContext, trial: Trial, rewritten: LoadedModel) -> bool:
+    """Tell whether every node that the parser refused is still there as it was, so that a build would be wasted."""
+    if trial.result.stage != "parse" or trial.model is None or not all(each.nodes for each in trial.result.diagnoses):
+        return False
+    before, after, blamed = (
+        graph_facts(context, trial.model),
+        graph_facts(context, rewritten),
+        blamed_nodes(context, trial),
+    )
+    if not (before and after and blamed) or before.opset != after.opset:
+        return False
+    if any(each.category not in _BY_THE_NODE_ALONE for each in trial.result.diagnoses):
+        return False
+    remaining = {(node.name, node.op_type) for node in after.nodes}
+    return all((node.name, node.op_type) in remaining for node in blamed)
 
 
 def got_further(context: RunContext, before: Trial, after: Trial) -> bool:

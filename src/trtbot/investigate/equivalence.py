@@ -1,5 +1,6 @@
 """Confirms that a rewritten model computes what the user's model does, in ONNX Runtime and on several inputs."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,15 +13,56 @@ from trtbot.model.inputs.feeds import Feed
 from trtbot.model.inputs.samples import Array
 from trtbot.model.reference import Reference
 from trtbot.trial.context import RunContext
-from trtbot.trial.inputs import Inputs, other_inputs, reference_for
+from trtbot.trial.inputs import Inputs, checked_inputs, inputs_for, other_inputs, reference_for
 from trtbot.trial.job import Job
-from trtbot.trial.load import LoadedModel
+from trtbot.trial.load import LoadedModel, load
+from trtbot.trial.rewrites import Rewriting
 
 # A rewrite may round in another order, and nothing more. By the model's coarsest type:
 _TOLERANCE = {"float32": 1e-4, "float16": 5e-3, "bfloat16": 4e-2}
 _ONE_ELEMENT_ALLOWANCE = 10
 _FEWEST_FEEDS = 2
 _Bounds = tuple[float, float] | None
+
+
+def find_doubt(context: RunContext, job: Job, rewriting: Rewriting) -> str | None:
+    """Return why a job's rewrites cannot be trusted, or None if they are confirmed."""
+    inputs, reference = _checked(context, job, rewriting)
+    if reference.error:
+        return "there is no reference from ONNX Runtime to confirm it"
+    if rewriting.second_half:
+        whole, feeds = (
+            load(context, job.path, job.boundary),
+            [f for f in inputs.feeds if f.label not in reference.refused_feeds],
+        )
+        if wrong := context.graph.halves_differ(whole.path, rewriting.basis.path, feeds, context.reference_libraries):
+            return f"the two halves then give another '{wrong}' than the whole does in ONNX Runtime"
+    if not rewriting.is_exact or rewriting.model is rewriting.basis:
+        return None
+    return find_difference(context, job, inputs, rewriting.basis, rewriting.model)
+
+
+def measure_error(context: RunContext, job: Job, rewriting: Rewriting) -> float | None:
+    """Return the largest relative error of rewrites that are not exact, or None if it cannot be measured."""
+    inputs, expected = _checked(context, job, rewriting)
+    actual = reference_for(context, rewriting.model, inputs, measure_noise=False)
+    labels = expected.runs.keys() - expected.refused_feeds.keys()
+    if not labels or expected.is_random or actual.error or not labels.isdisjoint(actual.refused_feeds):
+        return None
+    errors = []
+    for label in labels:
+        got = _outputs(actual, label)
+        for name, wanted in _outputs(expected, label).items():
+            if wanted.shape != got[name].shape or (wanted.dtype.kind != "f" and not np.array_equal(wanted, got[name])):
+                return None
+            difference = Difference.between(wanted, got[name])
+            errors.append(math.inf if difference.stray_non_finite else difference.relative_l2)
+    return max(errors)
+
+
+def _checked(context: RunContext, job: Job, rewriting: Rewriting) -> tuple[Inputs, Reference]:
+    basis = rewriting.basis
+    return checked_inputs(context, job, basis, inputs_for(context, job, basis), measure_noise=False)
 
 
 def find_difference(

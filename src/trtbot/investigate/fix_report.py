@@ -1,13 +1,14 @@
 """Turns a solution into what the user takes away: words, the fixed model, and the config or command to paste."""
 
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from trtbot.config import ModelEntry
+from trtbot.config.models import EVERY_MODEL
+from trtbot.investigate.blockers import nodes_of
 from trtbot.investigate.search import Solution
 from trtbot.results import Fix, Result
 from trtbot.trial.artifacts import job_folder, reproducing_command, shown_path
@@ -15,22 +16,51 @@ from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 from trtbot.trial.record import Trial
 
+_CURES_AT_SOURCE = {
+    "dynamic-batch": "take the batch from `x.shape[0]` with no `int()` or `len()`, and export with a batch of 2",
+    "cut-postprocessing": "return the boxes and scores before they are filtered",
+    "symmetric-int8": "quantize with `ActivationSymmetric` and `WeightSymmetric` set, in Q/DQ form",
+    "dequantize": "skip the quantization, or use NVIDIA Model Optimizer for it",
+    "decompose-contrib": "save the model before ONNX Runtime optimizes it",
+    "convert-opset": "pass that opset as `opset_version`",
+    "cast-types": "compute in int32 or float",
+}
+
 
 def report_fix(context: RunContext, failure: Trial, solution: Solution) -> Fix:
-    job, result = solution.trial.job, solution.trial.result
-    model = _keep_model(job.rewritten, job_folder(context, failure.job)) if job.rewritten else None
-    config = _config(failure.job, job)
+    job, result, rewriting = solution.trial.job, solution.trial.result, solution.trial.rewriting
+    model = second_half = None
+    if rewriting and job.entry.rewrites != failure.job.entry.rewrites:
+        folder = job_folder(context, failure.job)
+        second_half = rewriting.second_half and _keep_model(rewriting.second_half, folder)
+        model = _keep_model(rewriting.model.path, folder)
+    config = _config(failure.job, job, lists_models=bool(context.project.config.models))
     words = ", then ".join(step.summary for step in solution.steps)
+    gives_up = " and ".join(dict.fromkeys(step.gives_up for step in solution.steps if step.gives_up))
     return Fix(
-        summary=f"{words[0].upper()}{words[1:]}.",
+        summary=f"{f'This gives up {gives_up}. ' if gives_up else ''}{words[0].upper()}{words[1:]}.",
         verified="matches" if result.status == "passed" else "builds",
         model=model and shown_path(model),
+        second_half=second_half and shown_path(second_half),
         config=config,
-        command=None if config else _command(context, job, model),
+        command=None if config else f"{reproducing_command(context, job)} --no-cache",
         remedies=[step.remedy for step in solution.steps],
+        gives_up=gives_up or None,
+        to_accept=list(dict.fromkeys(step.remedy for step in solution.steps if step.gives_up)),
+        at_source=_at_source(context, failure, solution),
         latency_ms=_median_latency(result),
         latency_before_ms=_median_latency(failure.result),
     )
+
+
+def _at_source(context: RunContext, failure: Trial, solution: Solution) -> str | None:
+    step = next((step for step in solution.steps if step.remedy in _CURES_AT_SOURCE), None)
+    if step is None:
+        return None
+    names = set(step.nodes or failure.result.diagnoses[0].nodes)
+    places = (node.source or node.module for node in nodes_of(context, failure) if node.name in names)
+    place = next(filter(None, places), None)
+    return f"In the exporting code{f', at `{place}`' if place else ''}, {_CURES_AT_SOURCE[step.remedy]}."
 
 
 def _keep_model(model: Path, folder: Path) -> Path:
@@ -39,12 +69,14 @@ def _keep_model(model: Path, folder: Path) -> Path:
     return folder / model.name
 
 
-def _config(before: Job, after: Job) -> str | None:
+def _config(before: Job, after: Job, lists_models: bool) -> str | None:
     changed = _changed_settings(before.entry, after.entry)
     if after.precision != before.precision:
         precisions = [after.precision if each == before.precision else each for each in before.entry.precisions]
         changed["precisions"] = list(dict.fromkeys([*precisions, after.precision]))
-    config: dict[str, Any] = {"models": [{"path": after.name, **changed}]} if changed else {}
+    config: dict[str, Any] = {}
+    if changed:  # a config that lists no models means all of them, and must go on meaning that
+        config["models"] = [*([] if lists_models else [EVERY_MODEL]), {"path": after.name, **changed}]
     if after.target.tensorrt != before.target.tensorrt:
         config["targets"] = {after.target_name: {"tensorrt": after.target.tensorrt}}
     return yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True) if config else None
@@ -59,11 +91,6 @@ def _changed_settings(before: ModelEntry, after: ModelEntry) -> dict[str, Any]:
     if "builder" in changed:  # a setting that is back at its default is spelled out
         changed["builder"] |= after.builder.model_dump(mode="json", include=set(old.get("builder", ())))
     return changed
-
-
-def _command(context: RunContext, job: Job, model: Path | None) -> str:
-    command = reproducing_command(context, replace(job, path=model, name=shown_path(model)) if model else job)
-    return f"{command} --no-cache" if job.fresh_timing_cache else command
 
 
 def _median_latency(result: Result) -> float | None:

@@ -1,6 +1,8 @@
 """Runs the trials of one investigation, within its time, and says which of them mend the failure."""
 
 import contextlib
+import copy
+import time
 from dataclasses import replace
 
 from trtbot.investigate.search_limit import OutOfTimeError, SearchLimit
@@ -11,6 +13,7 @@ from trtbot.trial.job import Job
 from trtbot.trial.record import Trial
 
 _REPEATS_AFTER_AN_ERRATIC_FAILURE = 2
+_SURE_BUILDS = 3
 _MAY_PASS = ("out-of-memory", "runtime", "unknown")
 
 
@@ -19,11 +22,20 @@ class FixTrials:
         self.context = context
         self.failure = failure
         self.limit = SearchLimit(context, deadline)
+        self.limit.sure_builds = (
+            0 if context.limits.is_investigation_set or deadline <= time.monotonic() else _SURE_BUILDS
+        )
         self._trials: dict[str, Trial] = {}
 
     @property
     def machine(self) -> Machine:
         return self.context.machine(self.failure.job.target)
+
+    def about(self, failure: Trial) -> "FixTrials":
+        """Return trials for another failure, which share this time and these builds."""
+        other = copy.copy(self)
+        other.failure = failure
+        return other
 
     def run(self, job: Job) -> Trial:
         """A job that was already tried is answered even when the time is up."""

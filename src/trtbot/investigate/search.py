@@ -2,9 +2,11 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from trtbot.errors import RunnerError
 from trtbot.investigate.blockers import got_further
+from trtbot.investigate.equivalence import find_doubt
 from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.remedies import Candidate, DeadEnd
 from trtbot.investigate.remedies.registry import REMEDIES, remedies_for
@@ -19,6 +21,8 @@ _MOST_STEPS = 6
 class Step:
     remedy: str
     summary: str
+    gives_up: str | None = None
+    nodes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,8 @@ class Search:
             with contextlib.suppress(OutOfTimeError):
                 for change in REMEDIES[remedy](self._trials, trial):
                     self._combinations.add(combination)
-                    if solution := self._follow(trial, change, [*taken, Step(remedy, change.summary)]):
+                    more = (change.gives_up, change.nodes) if isinstance(change, Candidate) else ()
+                    if solution := self._follow(trial, change, [*taken, Step(remedy, change.summary, *more)]):
                         return solution
         return None
 
@@ -54,6 +59,9 @@ class Search:
             return None
         after = self._trials.run(change.job)
         if self._trials.is_fixed(after):
+            if doubt := _doubt(self._trials, after):
+                self.attempts.append(Attempt(remedy=name, outcome=f"Tried to {change.summary}, but {doubt}."))
+                return None
             second_try = self._trials.recovers_unaided(before)
             return Solution(steps[:-1], second_try) if second_try else Solution(steps, after)
         is_progress = got_further(self._trials.context, before, after)
@@ -63,6 +71,16 @@ class Search:
             outcome = _what_happened(before.result, after.result, is_progress)
             self.attempts.append(Attempt(remedy=name, outcome=f"Tried to {change.summary}. {outcome}"))
         return None
+
+
+def _doubt(trials: FixTrials, fixed: Trial) -> str | None:
+    """Rewrites are confirmed once, all together, since most never get past the parser."""
+    if fixed.rewriting is None or fixed.job.entry.rewrites == trials.failure.job.entry.rewrites:
+        return None
+    try:
+        return find_doubt(trials.context, replace(fixed.job, entry=fixed.entry or fixed.job.entry), fixed.rewriting)
+    except RunnerError as error:
+        return f"it could not be confirmed ({error})"
 
 
 def _what_happened(before: Result, after: Result, is_progress: bool) -> str:

@@ -10,6 +10,7 @@ from trtbot.trial.job import Job
 from trtbot.trial.record import Trial
 from trtbot.trial.run import run_trial
 
+_MOST_TRIALS_OVERTIME = 12
 RunTrial = Callable[[RunContext, Job], Trial]
 
 
@@ -27,15 +28,18 @@ class SearchLimit:
         self._deadline = deadline
         self._most_trials = most_trials
         self._run = run
+        self.full_builds = 0
+        self.sure_builds = 0  # this many may be made whatever the time, so that a slow builder still gets its tries
 
     def check(self) -> None:
-        if self.trials >= self._most_trials or time.monotonic() >= self._deadline:
+        if self.trials >= self._most_trials or time.monotonic() >= self._end:
             self.ran_out = True
             raise OutOfTimeError
 
     def run(self, job: Job) -> Trial:
         self.check()
-        trial = self.run_anyway(replace(job, deadline=self._deadline))
+        trial = self.run_anyway(replace(job, deadline=self._end))
+        self.full_builds += bool(trial.build and not trial.build.cached and trial.result.stage not in ("load", "parse"))
         if trial.build and trial.build.outcome.exit.timed_out:
             self.check()  # a build that the deadline cut short is no failure
         return trial
@@ -43,3 +47,9 @@ class SearchLimit:
     def run_anyway(self, job: Job) -> Trial:
         self.trials += 1
         return self._run(self.context, job)
+
+    @property
+    def _end(self) -> float:
+        return (
+            math.inf if self.full_builds < self.sure_builds and self.trials < _MOST_TRIALS_OVERTIME else self._deadline
+        )

@@ -12,7 +12,7 @@ from trtbot.model.facts import ModelFacts
 from trtbot.model.graph_facts import GraphFacts
 from trtbot.model.inputs.feeds import Feed
 from trtbot.model.outline import Outline
-from trtbot.model.overflow import Simulation
+from trtbot.model.overflow import KeptInFp32, Simulation
 from trtbot.model.reference import Reference
 from trtbot.model.rewritten import Rewritten
 from trtbot.model.shapes.plan import ShapePlan
@@ -50,6 +50,18 @@ class GraphOps(Protocol):
     def simulate_overflow(
         self, path: Path, facts: ModelFacts, entry: ModelEntry, feeds: list[Feed], libraries: list[Path]
     ) -> Simulation: ...
+
+    def plan_keep_fp32(
+        self,
+        path: Path,
+        facts: ModelFacts,
+        kept: list[str],
+        feeds: list[Feed],
+        unseen: list[Feed],
+        libraries: list[Path],
+    ) -> list[KeptInFp32]: ...
+
+    def halves_differ(self, whole: Path, first: Path, feeds: list[Feed], libraries: list[Path]) -> str | None: ...
 
     def rounding_explains(
         self, path: Path, facts: ModelFacts, entry: ModelEntry, feeds: list[Feed], libraries: list[Path]

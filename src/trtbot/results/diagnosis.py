@@ -40,6 +40,10 @@ class Fix(Record):
     config: str | None = None  # YAML to paste into trtbot.yml
     command: str | None = None  # a shell command to paste
     remedies: list[str] = []  # the remedies that make up a verified fix, in order
+    gives_up: str | None = None  # what the user loses by it; such a fix is applied only if `to_accept` is named
+    to_accept: list[str] = []  # the remedies that give something up
+    second_half: str | None = None  # the post-processing that was cut off the model, as a model of its own
+    at_source: str | None = None  # what to change in the exporting code instead
     latency_ms: float | None = None  # median latency with the fix
     latency_before_ms: float | None = None  # the same without it, where that engine ran
 

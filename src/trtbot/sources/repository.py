@@ -90,6 +90,23 @@ class Repository:
         self._present.add(tree := self._git("rev-parse", f"{commit}^{{tree}}").decode().strip())
         return tree
 
+    def commit_file(self, parent: str, path: str, content: bytes, message: str) -> str:
+        """Return a new commit that changes one file at the root."""
+        self.fetch(parent)
+        blob = self._git("hash-object", "-w", "--stdin", stdin=content).decode().strip()
+        entries = [entry for entry in self._git("ls-tree", "-z", parent).split(b"\0") if entry]
+        entries = [entry for entry in entries if entry.partition(b"\t")[2] != path.encode()]
+        listing = b"\0".join([*entries, f"100644 blob {blob}\t{path}".encode(), b""])
+        tree = self._git("mktree", "-z", "--missing", stdin=listing).decode().strip()
+        identity = ("-c", "user.name=trtbot", "-c", "user.email=trtbot@localhost")
+        return self._git(*identity, "commit-tree", "--no-gpg-sign", "-p", parent, "-m", message, tree).decode().strip()
+
+    def push(self, commit: str, branch: str, expected: str) -> None:
+        """Move a branch forward from `expected`. It is never forced, so the server refuses it if the branch moves."""
+        if self.branch_tip(branch) != expected:
+            raise RunnerError(f"The branch is no longer at {expected[:7]}.")
+        self._git("push", "--quiet", "--no-verify", self._remotes[-1], f"{commit}:refs/heads/{branch}")
+
     def changed_paths(self, old: str, new: str) -> list[str]:
         """A rename counts as both of its paths. Unlike the REST API, git has no pages and no cap of 3,000 files."""
         self.fetch(old)
@@ -180,9 +197,15 @@ class Repository:
         except RunnerError:
             return None
 
-    def _git(self, *arguments: str, work_tree: Path | None = None) -> bytes:
+    def _git(self, *arguments: str, work_tree: Path | None = None, stdin: bytes = b"") -> bytes:
         folders = {"GIT_DIR": str(self._folder)} | ({"GIT_WORK_TREE": str(work_tree)} if work_tree else {})
-        return git(work_tree or self._folder, *arguments, env={**self.environment, **folders}, timeout=_LONGEST_COMMAND)
+        return git(
+            work_tree or self._folder,
+            *arguments,
+            stdin=stdin,
+            env={**self.environment, **folders},
+            timeout=_LONGEST_COMMAND,
+        )
 
 
 def _remote_urls(server: Remote, origin: str | None) -> list[str]:

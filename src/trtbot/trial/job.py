@@ -17,7 +17,6 @@ class Job:
     target_name: str
     target: Target
     precision: Precision
-    rewritten: Path | None = None  # build this in place of `path`
     is_piece: bool = False  # cut from a model, with samples that give its whole profile
     fresh: bool = False  # build and run again, whatever the cache holds
     fresh_timing_cache: bool = False

@@ -16,7 +16,7 @@ from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 
-_SETTINGS_THAT_CHANGE_A_RESULT = {"dims", "profiles", "inputs", "keep_fp32", "tolerance", "builder"}
+_SETTINGS_THAT_CHANGE_A_RESULT = {"dims", "profiles", "inputs", "rewrites", "keep_fp32", "tolerance", "builder"}
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def predict_overflow(context: RunContext, trial: Trial) -> Diagnosis | None:
 
 
 def find_overflow(context: RunContext, trial: Trial, feeds: Sequence[Feed]) -> Overflow | None:
-    model, reference, entry = trial.model, trial.reference, trial.job.entry
+    model, reference, entry = trial.model, trial.reference, trial.entry or trial.job.entry
     if trial.job.precision != "fp16" or model is None or reference is None or reference.is_random:
         return None
     feeds = [feed for feed in feeds if feed.label in reference.runs.keys() - reference.refused_feeds.keys()]
@@ -56,7 +56,7 @@ def simulate(
     context: RunContext, simulation: _Simulation[_Answer], trial: Trial, model: LoadedModel, feeds: Sequence[Feed]
 ) -> _Answer | None:
     """Run one of `context.graph`'s simulations. One that cannot run proves nothing, and so raises no alarm."""
-    entry = trial.job.entry
+    entry = trial.entry or trial.job.entry
     settings = ModelEntry(path=entry.path, keep_fp32=entry.keep_fp32, tolerance=entry.tolerance)
     libraries = context.reference_libraries
     try:

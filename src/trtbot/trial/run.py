@@ -1,5 +1,7 @@
 """Runs one trial. Whatever goes wrong with the model or the machine comes back as its result."""
 
+from dataclasses import replace
+
 from trtbot.compare.tolerance import Policy
 from trtbot.diagnosis.context import FailureContext
 from trtbot.errors import RunnerError
@@ -20,6 +22,7 @@ from trtbot.trial.load import load, settings_digest
 from trtbot.trial.overflow import predict_overflow
 from trtbot.trial.precision import PrecisionPlan, coarsest_precision, may_use_tf32, plan_precision
 from trtbot.trial.record import Trial
+from trtbot.trial.rewrites import apply_rewrites
 from trtbot.trial.segments import settle_in_segments
 from trtbot.trial.verdict import Verdict, judge, reference_gap, unrunnable_profile
 
@@ -64,9 +67,15 @@ def unfinished_result(job: Job, reason: str | None = None) -> Result:
 def _run(context: RunContext, trial: Trial) -> None:
     job, result = trial.job, trial.result
     probed = context.background.submit(context.machine, job.target)
-    original = load(context, job.path, job.boundary)
-    trial.model = model = load(context, job.rewritten, job.rewritten.parent) if job.rewritten else original
-    result.model_digest, result.settings_digest = original.digest, settings_digest(job)
+    loaded = load(context, job.path, job.boundary)
+    result.model_digest, result.settings_digest = loaded.digest, settings_digest(job)
+    trial.rewriting = rewriting = apply_rewrites(context, loaded, job.entry.rewrites)
+    trial.model, model, original = rewriting.model, rewriting.model, rewriting.basis
+    if rewriting.fp32_nodes:
+        job = replace(
+            job, entry=job.entry.model_copy(update={"keep_fp32": [*job.entry.keep_fp32, *rewriting.fp32_nodes]})
+        )
+    trial.entry = job.entry
     inputs = inputs_for(context, job, original)
 
     machine = probed.result()
@@ -97,7 +106,7 @@ def _run(context: RunContext, trial: Trial) -> None:
                 built = confirmed_build(context, job, machine, model, plan, inputs)
     trial.inputs, trial.build = inputs, built
     policy = Policy(
-        coarsest_precision(job.precision, original.facts),
+        coarsest_precision(job.precision, original.facts) if rewriting.is_exact else "int8",
         job.entry.tolerance.get(job.precision),
         may_use_tf32(job.entry.builder, machine.environment),
     )
@@ -111,7 +120,7 @@ def _run(context: RunContext, trial: Trial) -> None:
         result.status, result.reason = "built", f"Not built, as this target has no GPU. {result.diagnoses[0].summary}"
         result.diagnoses, result.log_excerpt = [], ""
     result.shapes = inputs.plan.profile
-    result.notes += [*inputs.notes, *_build_notes(job, plan, built), *findings.notes]
+    result.notes += [*rewriting.notes, *inputs.notes, *_build_notes(trial.job, plan, built), *findings.notes]
     if built.first_crash:
         result.notes.append(
             f"{built.first_crash} It did not happen again in a fresh process, so the model is not blamed."
@@ -139,7 +148,9 @@ def _record(result: Result, verdict: Verdict, findings: Findings, built: Build) 
 
 def _build_notes(job: Job, plan: PrecisionPlan, built: Build) -> list[str]:
     notes = [
-        f"`keep_fp32` has '{name}', which is no node or operator here." for name in built.conversion.unmatched_keeps
+        f"`keep_fp32` has '{name}', which is no node or operator here."
+        for name in built.conversion.unmatched_keeps
+        if name in job.entry.keep_fp32
     ]
     if plan.convert_to in ("fp16", "bf16") and built.outcome.succeeded and not built.conversion.lowered_nodes:
         notes.append(f"No node of this model can be converted to {job.precision.upper()}, so it was built in FP32.")

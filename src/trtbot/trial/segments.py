@@ -43,7 +43,7 @@ def settle_in_segments(
     if sample is None:
         return verdict
     entry = ModelEntry(path="*", samples=[sample.name], keep_fp32=job.entry.keep_fp32, builder=job.entry.builder)
-    piece = replace(job, path=path, boundary=path.parent, root=path.parent, entry=entry, rewritten=None, is_piece=True)
+    piece = replace(job, path=path, boundary=path.parent, root=path.parent, entry=entry, is_piece=True)
     parts = [each.model_copy(update={"inputs": label}) for each in check(piece).comparisons]
     if wrong := [each for each in parts if each.failed]:
         found = [each.model_copy(update={"detail": f"{each.detail}, even when fed with true values"}) for each in wrong]

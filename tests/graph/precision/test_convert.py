@@ -3,6 +3,7 @@ import onnx
 import pytest
 from onnx.reference import ReferenceEvaluator
 
+from tests.support import models
 from tests.support.models import HEALTHY, normal, save
 from trtbot.graph.precision.convert import convert_model
 from trtbot.model.problems import ModelProblem
@@ -74,3 +75,18 @@ def test_a_model_too_broken_to_convert_takes_the_blame(tmp_path):
     onnx.save(model, tmp_path / "a.onnx")
     with pytest.raises(ModelProblem, match="not valid ONNX"):
         converted(tmp_path / "a.onnx")
+
+
+def test_branches_that_share_names_keep_their_own_types(tmp_path):
+    graph = """(float[2] x, bool c) => (float[2] y) { y = If(c) <
+        then_branch = a () => (float[2] r) { s = Shape(x) t = Add(s, s) f = Cast<to=1>(t) r = Mul(x, f) },
+        else_branch = b () => (float[2] r) { t = Add(x, x) r = Mul(t, x) }> }"""
+    convert_model(models.save(tmp_path / "a.onnx", graph), tmp_path / "b.onnx", "fp16", [])
+    onnx.checker.check_model(tmp_path / "b.onnx", full_check=True)
+
+
+def test_a_mixed_precision_models_own_fp32_part_stays_in_fp32_and_globs_name_nodes(tmp_path):
+    graph = """(float16[2] x) => (float16[2] y) { [act_1] a = Relu(x) up = Cast<to=1>(a) [square] s = Mul(up, up)
+        down = Cast<to=10>(s) [last] y = Neg(down) }"""
+    done = convert_model(models.save(tmp_path / "a.onnx", graph), tmp_path / "b.onnx", "fp16", ["act_*", "no/*"])
+    assert (done.lowered_nodes, done.kept_nodes, done.unmatched_keeps) == (1, ["act_1"], ["no/*"])

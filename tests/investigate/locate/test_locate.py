@@ -72,7 +72,7 @@ def test_an_overflow_names_the_tensor_and_its_peak(context):
     assert diagnosis.nodes == ["/fault/Pow", "/fault/ReduceMean", "/fault/Add", "/fault/Sqrt"]
     assert re.search(r"'/fault/Pow_output' reaches \d,\d{3},\d{3}", diagnosis.summary)
     assert "65,504" in diagnosis.summary
-    assert (diagnosis.confidence, builds) == ("high", 1)
+    assert (diagnosis.confidence, builds) == ("high", 0)
 
 
 def test_a_fault_that_extra_outputs_hide_is_found_by_bisection(context):

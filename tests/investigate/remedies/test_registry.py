@@ -10,7 +10,7 @@ def failure(stage, *remedies):
 def test_named_remedies_come_first_and_last_resorts_last():
     order = remedies_for(failure("build", "smaller-shapes", "fp32", "optimization-level", "from-a-later-release"))
 
-    assert order[0] == "optimization-level"
+    assert order[:2] == ["dynamic-batch", "optimization-level"]
     assert order[-3:] == ["fp32", "other-release", "smaller-shapes"]
     assert "from-a-later-release" not in order
 

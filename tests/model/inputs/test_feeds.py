@@ -80,7 +80,7 @@ def test_sample_formats(embedding, name):
     assert list(feeds) == [name, "max"]
     assert feeds[name]["ids"].dtype == np.int64
     assert feeds[name]["attention_mask"].shape == (1, 3)
-    assert feeds["max"]["ids"].tolist() == [[7, 8, 9, 7, 8]]
+    assert feeds["max"]["ids"].tolist() == [[7, 8, 9, 7, 8]] * 4
 
 
 @pytest.mark.parametrize(

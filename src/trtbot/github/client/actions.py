@@ -26,6 +26,7 @@ class ActionsJob:
     api_url: str
     server_url: str
     run_id: int
+    workflow_file: str
     output_path: str | None
     summary_path: str | None
     temporary: Path | None
@@ -55,6 +56,7 @@ class ActionsJob:
             api_url=api_url,
             server_url=server_url.rstrip("/"),
             run_id=int(variables.get("GITHUB_RUN_ID") or 0),
+            workflow_file=variables.get("GITHUB_WORKFLOW_REF", "trtbot.yml").partition("@")[0].rpartition("/")[2],
             output_path=variables.get("GITHUB_OUTPUT"),
             summary_path=variables.get("GITHUB_STEP_SUMMARY"),
             temporary=Path(temporary) if temporary and Path(temporary).is_dir() else None,

@@ -92,6 +92,10 @@ class Client:
     def cancel_workflow_run(self, run_id: int) -> None:
         self._api.write("POST", f"{self._root}/actions/runs/{run_id}/cancel")
 
+    def dispatch(self, workflow: str, branch: str, inputs: dict[str, str]) -> None:
+        path = f"{self._root}/actions/workflows/{quote(workflow, safe='')}/dispatches"
+        self._api.write("POST", path, {"ref": branch, "inputs": inputs})
+
     def own_issue(self, marker: str, author: str) -> Issue | None:
         issues = map(Issue.model_validate, self._api.pages(f"{self._root}/issues", state="open", creator=author))
         return next((issue for issue in issues if self._is_own(issue, marker, author)), None)

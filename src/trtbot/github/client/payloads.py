@@ -76,6 +76,7 @@ class MergeGroup(Record):
 
 class Event(Record):
     action: str = ""
+    inputs: dict[str, object] | None = None  # of a dispatch
     changes: dict[str, object] = {}  # what an edit changed
     repository: RepositoryInfo = RepositoryInfo()
     pull_request: PullRequest | None = None

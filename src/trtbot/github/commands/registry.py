@@ -1,6 +1,7 @@
 """The list of commands, and `help`, which shows it."""
 
 from trtbot.errors import did_you_mean
+from trtbot.github.commands.apply import APPLY
 from trtbot.github.commands.base import Command, CommandError, render_reply
 from trtbot.github.commands.diagnose import DIAGNOSE
 from trtbot.github.commands.fix import FIX
@@ -10,7 +11,7 @@ from trtbot.github.commands.run import RUN
 from trtbot.github.commands.upgrade import UPGRADE
 
 HELP = Command("help", "", "Shows this list.", lambda call, project: render_reply("help", project, commands=COMMANDS))
-COMMANDS: tuple[Command, ...] = (RETRY, RUN, FIX, REDUCE, UPGRADE, DIAGNOSE, HELP)
+COMMANDS: tuple[Command, ...] = (APPLY, RETRY, RUN, FIX, REDUCE, UPGRADE, DIAGNOSE, HELP)
 
 
 def find_command(name: str) -> Command:

@@ -20,7 +20,7 @@ def revision_of_event(job: ActionsJob, event: Event, repository: Repository) -> 
     """Return None for an event that leaves nothing to check. Comments are read in `commands`."""
     ref = (event.ref if job.event_name == "push" else None) or job.ref
     on_default_branch = ref == f"refs/heads/{event.repository.default_branch}"
-    if job.event_name == "pull_request" and (pull := event.pull_request):
+    if job.event_name in ("pull_request", "workflow_dispatch") and (pull := event.pull_request):
         has_no_effect = event.action == "closed" or (event.action == "edited" and "base" not in event.changes)
         return None if has_no_effect else revision_of_pull_request(job, pull, repository)
     if job.event_name == "merge_group" and (group := event.merge_group):

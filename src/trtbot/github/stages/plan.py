@@ -5,6 +5,7 @@ import secrets
 import time
 from contextlib import AbstractContextManager, nullcontext
 
+from trtbot.errors import UsageError
 from trtbot.github.client.payloads import Event, PullRequest
 from trtbot.github.commands.base import CommandError, render_reply
 from trtbot.github.commands.dispatch import call_in_event, require_right_commit
@@ -23,11 +24,17 @@ from trtbot.github.state.selection import next_attempt, rows_named, still_open
 _log = logging.getLogger(__name__)
 
 
-def plan_run(services: Services) -> Plan | None:
+def plan_run(services: Services, may_apply: bool = False) -> Plan | None:
     """Return what the later stages are to do, or None if the event has been dealt with."""
     event = read_event(services.job)
     if services.job.event_name == "issue_comment":
-        return _plan_comment(services, event)
+        return _plan_comment(services, event, may_apply)
+    if services.job.event_name == "workflow_dispatch" and (
+        number := str((event.inputs or {}).get("pull_request") or "")
+    ):
+        if not number.isdecimal():
+            raise UsageError(f"The input `pull_request` takes a number, and not '{number}'.")
+        event.pull_request = services.client.pull_request(int(number))
     with _reporting_outage(services, event.pull_request):
         revision = revision_of_event(services.job, event, services.repository)
     if revision is None:
@@ -59,7 +66,7 @@ def _reporting_outage(
     )
 
 
-def _plan_comment(services: Services, event: Event) -> Plan | None:
+def _plan_comment(services: Services, event: Event, may_apply: bool) -> Plan | None:
     call = call_in_event(event)
     if not (call and event.issue and event.comment and event.comment.user):
         _log.info("This comment holds no command.")
@@ -74,6 +81,9 @@ def _plan_comment(services: Services, event: Event) -> Plan | None:
         revision = revision_of_pull_request(services.job, pull, services.repository)
     with report_errors_on_pull_request(services, revision, command=comment):
         try:
+            if may_apply:
+                _apply(services, revision, pull, call, comment, login, event.repository.default_branch)
+                return None
             return _obey(services, revision, call, comment, login, is_open=pull.state == "open")
         except CommandError as error:
             client.react(comment, "confused")
@@ -89,6 +99,8 @@ def _obey(services: Services, revision: Revision, call: Call, comment: int, logi
         services.client.react(comment, "+1")
         publisher.reply(comment, answer)
         return None
+    if answer.action == "apply":
+        raise CommandError("This workflow has no `apply` job. `trtbot init --force` writes one that has.")
     if not is_open:
         raise CommandError("This pull request is closed. Reopen it first.")
     request = answer.model_copy(update={"asked_by": login, "text": call.text[:200], "comment": comment})
@@ -98,6 +110,21 @@ def _obey(services: Services, revision: Revision, call: Call, comment: int, logi
     plan = _plan(services, revision, request, previous)
     services.client.react(comment, "eyes")
     return plan
+
+
+def _apply(
+    services: Services, revision: Revision, pull: PullRequest, call: Call, comment: int, login: str, default_branch: str
+) -> None:
+    from trtbot.github.stages.apply import apply_fixes
+
+    request = find_command(call.name).handle(call, services.sources(revision).trusted_project)
+    if isinstance(request, str) or request.action != "apply":
+        raise CommandError("Send that command in a comment that does not mention the one that applies fixes.")
+    if pull.state != "open":
+        raise CommandError("This pull request is closed. Reopen it first.")
+    reply = apply_fixes(services, revision, pull, request.model_copy(update={"asked_by": login}), default_branch)
+    services.client.react(comment, "+1")
+    services.publisher(revision).reply(comment, reply)
 
 
 def _plan(services: Services, revision: Revision, request: CommandRequest, previous: CommitState | None) -> Plan | None:

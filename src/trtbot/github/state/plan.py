@@ -29,7 +29,7 @@ class Revision(Record):
 class CommandRequest(Record):
     """What a command asks for. The default is what a push asks for."""
 
-    action: Literal["check", "fix", "reduce", "upgrade"] = "check"
+    action: Literal["check", "fix", "reduce", "upgrade", "apply"] = "check"
     asked_by: str | None = None
     text: str | None = None
     comment: int | None = None

@@ -1,4 +1,4 @@
-"""Writes a piece of a model, with the values that really reach it. It belongs in a helper process."""
+"""Writes a piece of a model, with the values that really reach it."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Imitates FP16's range and rounding in ONNX Runtime, which computes in FP32. It belongs in a helper process."""
+"""Imitates FP16's range and rounding in ONNX Runtime, which computes in FP32."""
 
 import tempfile
 from collections.abc import Collection, Mapping, Sequence
@@ -22,6 +22,7 @@ from trtbot.model.inputs.feeds import Feed
 from trtbot.model.inputs.samples import Array
 from trtbot.model.outline import Outline, spread
 from trtbot.model.overflow import Overflow, Simulation
+from trtbot.results import OutputComparison
 
 _BECOMES_INFINITE = 65520.0  # half a step beyond FP16's largest number
 _MOST_CHAINS = 64
@@ -81,9 +82,9 @@ class HalfModel:
         policy = Policy("fp16", entry.tolerance.get("fp16"))
         return cls(widened, tensors, outline, outline_of(load_graph(path)), policy, libraries)
 
-    def effect(self, before: _Values, after: _Values) -> str | None:
+    def effect(self, before: _Values, after: _Values) -> OutputComparison | None:
         compared = (compare_output(name, "", Expected(before[name]), [after[name]], self.policy) for name in before)
-        return next((f"'{each.output}': {each.detail}" for each in compared if each.failed), None)
+        return next((each for each in compared if each.failed), None)
 
     def touching(self, tensors: Collection[str]) -> list[int]:
         readers = (position for name in tensors for position in self.outline.consumers.get(name, ()))
@@ -134,7 +135,7 @@ def _harmful_overflow(
     model.graph.input.extend(helper.make_tensor_value_info(f"{_OWN}limit/{n}", TensorProto.FLOAT, []) for n in peaks)
     runtime = Runtime(half.path, half.libraries, model)
 
-    def effect_of(tensors: Collection[str]) -> str | None:
+    def effect_of(tensors: Collection[str]) -> OutputComparison | None:
         limits = {
             f"{_OWN}limit/{n}": np.array(_BECOMES_INFINITE if n in tensors else np.inf, np.float32) for n in peaks
         }
@@ -148,7 +149,14 @@ def _harmful_overflow(
     first = (harmful := harmful or list(peaks))[0]
     names = {half.outline.nodes[position].name for position in half.touching(harmful)}
     nodes = [node.name for node in half.original.nodes if node.name in names]
-    return Overflow(tensor=half.original_name(first), peak=peaks[first], inputs=label, nodes=nodes, effect=effect)
+    return Overflow(
+        tensor=half.original_name(first),
+        peak=peaks[first],
+        inputs=label,
+        nodes=nodes,
+        error=effect.error,
+        effect=f"'{effect.output}': {effect.detail}",
+    )
 
 
 def _chains(half: HalfModel, tensors: Collection[str]) -> list[list[str]]:

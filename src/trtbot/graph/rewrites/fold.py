@@ -22,16 +22,16 @@ _LARGEST_GROWTH = 2**20  # elements that a folded node may add to the file
 
 def fold_constants(model: ir.Model) -> Rewritten | None:
     steps = ["make its empty inputs constants"] if _fold_empty_inputs(model) else []
-    folded = replace_nodes(model, _rule_for).operators
+    folded = replace_nodes(model, folding_rule).operators
     while branches := _inline_settled_branches(model):
-        folded += replace_nodes(model, _rule_for).operators
+        folded += replace_nodes(model, folding_rule).operators
         folded["If"] += branches
     if folded:
         steps.append(f"fold {folded.total()} constant node{'s' * (folded.total() > 1)}")
     return Rewritten(summary=" and ".join(steps)) if steps else None
 
 
-def _rule_for(node: ir.Node) -> Rule | None:
+def folding_rule(node: ir.Node) -> Rule | None:
     if node.domain or node.op_type in _NEVER_FOLDED or subgraphs_of(node):
         return None
     if all(value is None or constant_tensor(value) is not None for value in node.inputs):

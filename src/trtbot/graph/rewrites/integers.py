@@ -31,7 +31,7 @@ def widen_integers(model: ir.Model) -> Rewritten | None:
     steps = [f"compute {count_nodes(replaced.operators)} in wider types"] if replaced.operators else []
     if edges := _widen_inputs(model.graph) + _widen_outputs(model.graph):
         steps.append("pass " + ", ".join(f"'{value.name}' as {known(value.dtype).name.lower()}" for value in edges))
-    return Rewritten(summary=" and ".join(steps), needs_fp32=replaced.needs_fp32) if steps else None
+    return Rewritten(summary=" and ".join(steps), fp32_nodes=replaced.fp32_nodes) if steps else None
 
 
 def _rule_for(node: ir.Node) -> Rule | None:

@@ -1,4 +1,4 @@
-"""Every rewrite by name, and the function that a helper process calls to apply one to a file."""
+"""Every rewrite by name, and the function that the graph process calls to apply one to a file."""
 
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -7,12 +7,17 @@ import onnx
 import onnx_ir as ir
 from onnx_ir.passes.common import NameFixPass, RemoveUnusedNodesPass, RemoveUnusedOpsetsPass
 
+from trtbot.graph.cut.postprocessing import cut_postprocessing
 from trtbot.graph.load import load_model, save_model
+from trtbot.graph.reference.unsigned import INTEGER_PRODUCTS
+from trtbot.graph.rewrites.batch import make_batch_dynamic
 from trtbot.graph.rewrites.contrib import attention, fused, normalization
 from trtbot.graph.rewrites.contrib import quantized as contrib_quantized
 from trtbot.graph.rewrites.emitter import NotReplaceableError
 from trtbot.graph.rewrites.fold import fold_constants
 from trtbot.graph.rewrites.functions import inline_functions
+from trtbot.graph.rewrites.int8.dequantize import dequantize
+from trtbot.graph.rewrites.int8.symmetric import make_symmetric
 from trtbot.graph.rewrites.integers import widen_integers
 from trtbot.graph.rewrites.operators import (
     arithmetic,
@@ -30,7 +35,8 @@ from trtbot.graph.rewrites.replace import Rule, replace_nodes
 from trtbot.graph.rewrites.shape_inference import infer_model, opset_of, schema_of
 from trtbot.graph.rewrites.tidy import drop_optional_outputs, sort_nodes
 from trtbot.graph.walk import node_name, walk_nodes
-from trtbot.model.rewritten import Rewritten
+from trtbot.model.node_patterns import HEAVY_OPERATORS
+from trtbot.model.rewritten import GIVES_UP_INT8, Rewritten
 
 # A rewrite changes the model in place, or returns None. It is told which operators the failure points at, if any.
 Rewrite = Callable[[ir.Model, Collection[str]], Rewritten | None]
@@ -82,6 +88,9 @@ REWRITES: dict[str, Rewrite] = {
     "inline-functions": inline_functions,
     "replace-operator": _replace_operators,
     "cast-types": lambda model, _: widen_integers(model),
+    "dynamic-batch": lambda model, _: make_batch_dynamic(model),
+    "symmetric-int8": lambda model, _: make_symmetric(model),
+    "dequantize": lambda model, _: dequantize(model),
     "raise-opset": lambda model, _: raise_opset(model),
     "opset-19": lambda model, _: lower_opset(model, 19),  # the last before GridSample's modes were renamed
     "opset-17": lambda model, _: lower_opset(model, 17),  # the newest that TensorRT 8 reads
@@ -90,6 +99,10 @@ REWRITES: dict[str, Rewrite] = {
 
 def rewrite_file(source: Path, destination: Path, rewrite: str, suspects: list[str]) -> Rewritten | None:
     """Write the rewritten model. If the rewrite would change nothing, write nothing and return None."""
+    if rewrite == "cut-postprocessing":
+        return cut_postprocessing(source, destination)
+    if rewrite == "convert-opset":
+        rewrite = {"17": "opset-17", "13": "raise-opset"}.get("".join(suspects), "opset-19")
     result = rewrite_model(load_model(source), rewrite, suspects)
     if result is None:
         return None
@@ -103,6 +116,7 @@ def rewrite_model(
     for node in walk_nodes(proto.graph.node):
         node.name = node_name(node)  # so that later diagnoses and `keep_fp32` mean the same nodes
     model = ir.from_proto(proto)
+    was_int8 = _computes_in_int8(model)
     declared_shapes = [output.shape for output in model.graph.outputs]
     _separate_weights_from_inputs(model)
     if rewrite != "sort-nodes":
@@ -116,8 +130,22 @@ def rewrite_model(
         return None
     _clean_up(model)
     for output, shape in zip(model.graph.outputs, declared_shapes, strict=True):
-        output.shape = output.shape if shape is None else shape
+        output.shape = output.shape if shape is None or rewrite == "dynamic-batch" else shape
+    if was_int8 and not _computes_in_int8(model):
+        outcome.gives_up = GIVES_UP_INT8
     return ir.to_proto(model), outcome
+
+
+def _computes_in_int8(model: ir.Model) -> bool:
+    """Whether a layer with weights reads quantized values. Elsewhere, quantizing makes nothing faster."""
+    for node in model.graph.all_nodes():
+        feeders = (value.producer() for value in node.inputs if value is not None)
+        is_fed = node.op_type in HEAVY_OPERATORS and any(
+            each and each.op_type == "DequantizeLinear" for each in feeders
+        )
+        if is_fed or node.op_type in INTEGER_PRODUCTS or node.op_type == "ConvInteger":
+            return True
+    return False
 
 
 def _separate_weights_from_inputs(model: ir.Model) -> None:

@@ -18,12 +18,12 @@ Rules = Mapping[str, Rule]
 @dataclass
 class Replaced:
     operators: Counter[str] = field(default_factory=Counter)
-    needs_fp32: bool = False
+    fp32_nodes: list[str] = field(default_factory=list)
 
     def describe(self, template: str) -> Rewritten | None:
         if not self.operators:
             return None
-        return Rewritten(summary=template.format(count_nodes(self.operators)), needs_fp32=self.needs_fp32)
+        return Rewritten(summary=template.format(count_nodes(self.operators)), fp32_nodes=self.fp32_nodes)
 
 
 def count_nodes(operators: Counter[str]) -> str:
@@ -63,7 +63,7 @@ def replace_nodes(model: ir.Model, rule_for: Callable[[ir.Node], Rule | None]) -
         rule, op = rule_for(node), Emitter(node, opset, names.unique)
         if rule and _apply(rule, op, model.graph):
             replaced.operators[node.op_type] += 1
-            replaced.needs_fp32 |= op.needs_fp32
+            replaced.fp32_nodes += [made.name or "" for made in op.nodes if op.needs_fp32]
     return replaced
 
 

@@ -22,6 +22,7 @@ from trtbot.trial.run import run_trial
 _MOST_BUILDS = 32
 # TensorRT fuses few nodes into one kernel. An error that needs more than this has built up along the way.
 _LARGEST_FUSION = 8
+_SAME_ERROR = 0.05  # an engine that is wrong by just what the simulation says needs no build to confirm it
 _GROSS_ERROR = 5  # times the tolerance
 
 
@@ -44,6 +45,9 @@ def locate(context: RunContext, trial: Trial, deadline: float, run: RunTrial = r
 def _overflow(context: RunContext, trial: Trial, pieces: Pieces, feed: Feed) -> Diagnosis | None:
     """Take the simulation's word only if the engine agrees, since a fused kernel may have more range inside."""
     overflow = find_overflow(context, trial, [feed])
+    errors = [each.error for each in trial.result.comparisons if each.failed and each.inputs == feed.label]
+    if overflow and overflow.error and any(error and abs(error / overflow.error - 1) < _SAME_ERROR for error in errors):
+        return overflow_diagnosis(overflow).model_copy(update={"confidence": "high"})
     if overflow is None or not (nodes := pieces.outline.named(overflow.nodes)) or not is_wrong(pieces, nodes):
         return None
     found = overflow_diagnosis(overflow)

@@ -59,7 +59,7 @@ class Pieces:
             libraries=context.reference_libraries,
             needs_values=self._whole.result.stage != "parse",
         )
-        job = job_for_piece(self._whole.job, path, samples)
+        job = job_for_piece(replace(self._whole.job, entry=self._whole.entry or self._whole.job.entry), path, samples)
         # A quantized model is built as it is typed, and so must a piece be that has none of its Q/DQ nodes.
         facts = self._model.facts
         return replace(job, precision="fp32") if facts.is_quantized and facts.float_types == ["float32"] else job
@@ -68,7 +68,12 @@ class Pieces:
 def job_for_piece(job: Job, path: Path, samples: Sequence[Path] = ()) -> Job:
     """Return the job for another model in a folder of its own. Samples there replace the job's shapes and values."""
     # Under a glob, settings that name what the piece lacks are no mistake.
-    settings: dict[str, object] = {"path": "*", "samples": [sample.name for sample in samples], "expect_failure": None}
+    settings: dict[str, object] = {
+        "path": "*",
+        "samples": [sample.name for sample in samples],
+        "expect_failure": None,
+        "rewrites": [],
+    }
     entry = job.entry.model_copy(update=settings | ({"dims": {}, "profiles": [], "inputs": {}} if samples else {}))
     return replace(
         job,
@@ -76,7 +81,6 @@ def job_for_piece(job: Job, path: Path, samples: Sequence[Path] = ()) -> Job:
         boundary=path.parent,
         root=path.parent,
         entry=entry,
-        rewritten=None,
         is_piece=True,
         deadline=None,
     )

@@ -1,6 +1,6 @@
-"""A remedy looks at a failed trial and yields the changes worth trying, best first. `catalog` lists them all."""
+"""A remedy looks at a failed trial and yields the changes worth trying, best first. `registry` lists them all."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +13,8 @@ from trtbot.trial.record import Trial
 class Candidate:
     summary: str  # an instruction in lower case, such as "lift the workspace limit"
     job: Job
+    gives_up: str | None = None
+    nodes: Sequence[str] = ()  # where the exporting code is at fault, if the diagnosis does not say
 
 
 @dataclass(frozen=True)

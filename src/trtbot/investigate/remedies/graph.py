@@ -1,25 +1,23 @@
-"""Remedies that rewrite the graph. A rewrite is built only if it changed something and ONNX Runtime confirms it."""
+"""Remedies that add to `rewrites`. One is built only if it touches the cause."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
 
+from trtbot.config.rewrites import TAKES_OPERATORS, RewriteCall
 from trtbot.errors import RunnerError, UsageError
-from trtbot.investigate.blockers import blamed_operators
-from trtbot.investigate.equivalence import find_difference
+from trtbot.investigate.blockers import blamed_operators, leaves_the_cause
+from trtbot.investigate.equivalence import measure_error
 from trtbot.investigate.fix_trials import FixTrials
-from trtbot.investigate.remedies import Candidate, DeadEnd, Remedy
-from trtbot.model.rewritten import Rewritten
-from trtbot.trial.context import RunContext
-from trtbot.trial.inputs import checked_inputs
-from trtbot.trial.load import LoadedModel, load
+from trtbot.investigate.remedies import Candidate, DeadEnd, Remedy, with_settings
+from trtbot.model.rewritten import DATA_DEPENDENT_OPERATORS
+from trtbot.trial.load import load
 from trtbot.trial.record import Trial
+from trtbot.trial.rewrites import CUT, Rewriting, apply_rewrites
 
-FIXED_NAME = "fixed.onnx"
+_LARGEST_STATED_ERROR = 0.15  # the least that an INT8 engine is allowed
 
 
 def rewriting(*rewrites: str) -> Remedy:
-    """Return a remedy that tries each of these rewrites from `trtbot.graph.rewrites.registry`."""
+    """Return a remedy that tries each of these, as the config's `rewrites` spells them."""
 
     def remedy(trials: FixTrials, trial: Trial) -> Iterator[Candidate | DeadEnd]:
         for rewrite in rewrites:
@@ -34,37 +32,38 @@ def rewriting(*rewrites: str) -> Remedy:
     return remedy
 
 
-def _try_rewrite(trials: FixTrials, trial: Trial, rewrite: str) -> Candidate | DeadEnd | None:
-    context, job, inputs = trials.context, trial.job, trial.inputs
-    if trial.model is None or inputs is None:
-        return None
-    path, outcome = _rewrite(context, trial.model, rewrite, blamed_operators(context, trial))
-    if outcome is None:
+def _try_rewrite(trials: FixTrials, trial: Trial, text: str) -> Candidate | DeadEnd | None:
+    context, job = trials.context, trial.job
+    if trial.model is None or trial.inputs is None or not _may_apply(text, trial):
         return None
     original = load(context, job.path, job.boundary)
-    inputs, reference = checked_inputs(context, job, original, inputs, measure_noise=False)
-    if reference.error:
-        doubt: str | None = "there is no reference from ONNX Runtime to confirm it"
-    else:
-        doubt = find_difference(context, job, inputs, original, load(context, path, path.parent))
-    if doubt:
-        return DeadEnd(f"Tried to {outcome.summary}, but {doubt}.")
-    if outcome.needs_fp32:
-        return Candidate(f"{outcome.summary} (in FP32 only)", replace(job, rewritten=path, precision="fp32"))
-    return Candidate(outcome.summary, replace(job, rewritten=path))
+
+    def applied(last: str) -> Rewriting:
+        return apply_rewrites(context, original, [*job.entry.rewrites, last])
+
+    if text in TAKES_OPERATORS and (operators := blamed_operators(context, trial)):
+        aimed = str(RewriteCall(text, tuple(operators)))
+        text = text if applied(text).model.digest == applied(aimed).model.digest else aimed
+    if text in job.entry.rewrites or not (outcome := (after := applied(text)).steps[text]):
+        return None
+    if leaves_the_cause(context, trial, after.model):
+        return None
+    changed, summary = with_settings(job, rewrites=[*job.entry.rewrites, text]), outcome.summary
+    if not outcome.is_exact:
+        error = measure_error(context, changed, after)
+        if error is None or error > _LARGEST_STATED_ERROR:
+            return DeadEnd(f"Tried to {summary}, but its outputs are then too far from the original's.")
+        summary = f"{summary} (its outputs move by {error:.1%} in ONNX Runtime)"
+    return Candidate(summary, changed, outcome.gives_up, outcome.nodes)
 
 
-def _rewrite(
-    context: RunContext, model: LoadedModel, rewrite: str, suspects: list[str]
-) -> tuple[Path, Rewritten | None]:
-    def call() -> tuple[Path, Rewritten | None]:
-        path = context.new_folder() / FIXED_NAME
-        outcome = context.graph.rewrite_file(
-            source=model.path,
-            destination=path,
-            rewrite=rewrite,
-            suspects=suspects,
-        )
-        return path, outcome
-
-    return context.once(("rewrite", model.digest, rewrite, *suspects), call)
+def _may_apply(text: str, trial: Trial) -> bool:
+    """Loading a large model for a rewrite takes seconds, so those that plainly have nothing to do are skipped."""
+    operators = set(trial.model.facts.operators if trial.model else ())
+    if text == CUT:
+        return not operators.isdisjoint(DATA_DEPENDENT_OPERATORS)
+    if text in ("symmetric-int8", "dequantize"):
+        return any("uantize" in name or name.startswith("QLinear") for name in operators)
+    if text == "dynamic-batch":
+        return bool(trial.reference and trial.reference.refused_feeds)
+    return True

@@ -8,20 +8,31 @@ from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.minimal_subset import minimal_subset
 from trtbot.investigate.remedies import Candidate, with_settings
 from trtbot.model.graph_facts import NodeFacts
+from trtbot.model.overflow import CONFIRMED_HEADROOM
+from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.inputs import other_inputs
 from trtbot.trial.job import Job
 from trtbot.trial.record import Trial
 
 # A value that overflows stays too large until some later node scales it down, so the search spreads downstream.
 _REACHES = (0, 2, 4, 8)
 _MOST_NAMED = 4
+_MOST_MEASURED = 16  # feeds
+_UNSEEN_SEEDS = (11, 12, 13)
 
 
 def fp32(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     if _is_lowered(trial):
-        yield Candidate("build in FP32", replace(trial.job, precision="fp32"))
+        yield Candidate(
+            "build in FP32",
+            replace(trial.job, precision="fp32"),
+            gives_up=f"the speed of {trial.job.precision.upper()}",
+        )
 
 
 def keep_fp32(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
+    if _is_lowered(trial) and trial.job.precision == "fp16" and trial.result.stage == "compare":
+        yield from _from_ranges(trials, trial)
     if not _is_lowered(trial) or not trials.works(replace(trial.job, precision="fp32")):
         return
     nodes = [node for node in nodes_of(trials.context, trial) if _may_be_lowered(node)]
@@ -35,6 +46,34 @@ def keep_fp32(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     if 0 < count < len(nodes):
         listed = f" ({', '.join(kept)})" if len(kept) <= _MOST_NAMED else ""
         yield Candidate(f"keep {count} of its {len(nodes)} nodes in FP32{listed}", _keeping(trial.job, kept))
+
+
+def _from_ranges(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
+    """One pass over the reference shows what needs more range, and costs no build."""
+    context, model, inputs, reference = trials.context, trial.model, trial.inputs, trial.reference
+    if model is None or inputs is None or reference is None or trial.rewriting is None:
+        return
+    job = replace(trial.job, entry=trial.entry or trial.job.entry)
+    usable = [feed for feed in inputs.feeds if feed.label in reference.runs.keys() - reference.refused_feeds.keys()]
+    feeds = [feed for feed in usable if feed.is_opt or feed.is_sample][:_MOST_MEASURED]
+    others = (other_inputs(context, job, trial.rewriting.basis, inputs, seed).feeds for seed in _UNSEEN_SEEDS)
+    unseen = [feed for each in others for feed in each if feed.is_opt]
+    trials.limit.check()
+    try:
+        plans = context.graph.plan_keep_fp32(
+            model.path, model.facts, job.entry.keep_fp32, feeds, unseen, context.reference_libraries
+        )
+    except GraphProcessError:
+        return  # the search by builds is still to come
+    for plan in plans:
+        margin = (
+            f", which leaves {CONFIRMED_HEADROOM} times the range on inputs that it was not chosen from"
+            if plan.is_confirmed
+            else ""
+        )
+        yield Candidate(
+            f"keep {plan.kept} of its {plan.total} nodes in FP32{margin}", _keeping(trial.job, plan.patterns)
+        )
 
 
 def _search_everywhere(nodes: Sequence[NodeFacts], suffices: Callable[[Sequence[str]], bool]) -> list[str]:

@@ -22,7 +22,11 @@ REMEDIES: dict[str, Remedy] = {
     "inline-functions": rewriting("inline-functions"),
     "fold-constants": rewriting("fold-constants"),
     "cast-types": rewriting("cast-types"),
-    "convert-opset": rewriting("opset-19", "opset-17", "raise-opset"),
+    "convert-opset": rewriting("convert-opset 19", "convert-opset 17", "convert-opset 13"),
+    "dynamic-batch": rewriting("dynamic-batch"),
+    "symmetric-int8": rewriting("symmetric-int8"),
+    "dequantize": rewriting("dequantize"),
+    "cut-postprocessing": rewriting("cut-postprocessing"),
 }
 
 _REWRITES = ("replace-operator", "inline-functions", "fold-constants", "cast-types", "convert-opset")
@@ -30,18 +34,37 @@ _PRECISION = ("keep-fp32", "fp32")
 _SETTINGS = ("lift-workspace", "decomposable-attention", "fresh-timing-cache")
 # Tried after those that the signatures name. One that does not apply costs nothing.
 _BY_STAGE: dict[Stage, tuple[str, ...]] = {
-    "parse": ("sort-nodes", "drop-optional-outputs", "decompose-contrib", *_REWRITES, *_PRECISION, "other-release"),
-    "build": (*_SETTINGS, *_REWRITES, *_PRECISION, "optimization-level", "other-release", "smaller-shapes"),
+    "parse": (
+        "sort-nodes",
+        "drop-optional-outputs",
+        "decompose-contrib",
+        *_REWRITES,
+        *_PRECISION,
+        "other-release",
+        "cut-postprocessing",
+    ),
+    "build": (
+        *_SETTINGS,
+        *_REWRITES,
+        *_PRECISION,
+        "optimization-level",
+        "other-release",
+        "cut-postprocessing",
+        "smaller-shapes",
+    ),
     "run": ("fresh-timing-cache", "optimization-level", *_REWRITES, *_PRECISION, "other-release", "smaller-shapes"),
     "compare": (*_PRECISION, "convert-opset", *_REWRITES, "tf32-off", "optimization-level", "other-release"),
 }
 # These give up something that the user asked for, so everything else comes first.
-_LAST_RESORTS = ("fp32", "other-release", "smaller-shapes")
+_LAST_RESORTS = ("cut-postprocessing", "fp32", "other-release", "smaller-shapes")
 
 
 def remedies_for(result: Result) -> list[str]:
     named = [remedy for diagnosis in result.diagnoses for remedy in diagnosis.remedies if remedy in REMEDIES]
-    wanted = dict.fromkeys([*named, *_BY_STAGE.get(result.stage, ())])
+    is_quantization = any(diagnosis.category == "quantization" for diagnosis in result.diagnoses)
+    # These keep what the user wanted, where the remedies that signatures name would narrow the batch or drop INT8.
+    first = ["dynamic-batch", *(["symmetric-int8", "dequantize"] if is_quantization else [])]
+    wanted = dict.fromkeys([*first, *named, *_BY_STAGE.get(result.stage, ())])
     for name in (*_SETTINGS, "optimization-level", "tf32-off", "smaller-shapes") if result.stage == "parse" else ():
         wanted.pop(name, None)  # the parser never sees these
     return [name for name in wanted if name not in _LAST_RESORTS] + [name for name in _LAST_RESORTS if name in wanted]

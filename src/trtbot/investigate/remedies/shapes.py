@@ -25,16 +25,21 @@ def correct_profile(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     jobs = ((changed, _with_dimensions(trials, trial, changed)) for changed in _narrowings(_dimensions(trial)))
     runnable = ((changed, job) for changed, job in jobs if _onnx_runtime_runs(trials, job))
     for changed, job in itertools.islice(runnable, _MOST_PROFILES_BUILT):
-        yield Candidate(f"narrow the profile to {_describe(changed)}", job)
+        yield Candidate(f"narrow the profile to {_describe(changed)}", job, gives_up="part of the profile")
 
 
 def smaller_shapes(trials: FixTrials, trial: Trial) -> Iterator[Candidate | DeadEnd]:
-    """Shrink the dimensions together, by halving until it works and then by bisection."""
+    """Shrink the one dimension that is at fault, or else all together, by halving and then by bisection."""
     large = {
         name: sizes for name, sizes in _dimensions(trial).items() if sizes[0] < sizes[2] or sizes[2] > _LARGEST_STRIDE
     }
     if not large:
         return
+    for name, sizes in large.items() if len(large) > 1 else ():
+        job = _with_dimensions(trials, trial, {name: (sizes[0],) * 3})
+        if sizes[0] < sizes[2] and trials.works(job) and _onnx_runtime_ran(trials.run(job)):
+            large = {name: sizes}
+            break
     steps = max(sizes[2] // _stride(sizes) for sizes in large.values())
 
     def shrunk(step: int) -> _Dimensions:
@@ -48,7 +53,9 @@ def smaller_shapes(trials: FixTrials, trial: Trial) -> Iterator[Candidate | Dead
             good, bad = (middle, bad) if trials.works(job) and _onnx_runtime_ran(trials.run(job)) else (good, middle)
     if good:
         summary = f"stay within {_maxima(shrunk(good))}, the largest size found to work ({_maxima(shrunk(bad))} fails)"
-        yield Candidate(summary, _with_dimensions(trials, trial, shrunk(good)))
+        yield Candidate(
+            summary, _with_dimensions(trials, trial, shrunk(good)), gives_up="the largest shapes of the profile"
+        )
     elif bad < steps:
         yield DeadEnd(f"It still fails at {_maxima(shrunk(bad))}.")
 

@@ -111,3 +111,9 @@ def test_trtexec_dies_with_the_worker(tmp_path):
     while trtexec.is_running() and trtexec.status() != psutil.STATUS_ZOMBIE:
         time.sleep(0.01)  # the test's time limit ends this if it lives on
     assert worker.returncode == -9
+
+
+def test_a_crash_that_does_not_recur_is_reported_as_that(trial):
+    result = trial(fault="crashes-once").result
+    assert (result.status, result.diagnoses) == ("passed", [])
+    assert any("SIGSEGV at run. It did not happen again" in note for note in result.notes)

@@ -1,0 +1,58 @@
+"""Doubtful comparisons, with real segments and ONNX Runtime on a spoiled graph in place of the engine."""
+
+import numpy as np
+import pytest
+
+from tests.support import investigating
+from tests.support.engines import SpoiledEngine, scale_output
+from tests.support.investigating import job_for
+from tests.support.models import make_model, normal
+from trtbot.compare.outputs import Expected, compare_output
+from trtbot.compare.tolerance import Policy
+from trtbot.trial.segments import settle_in_segments
+from trtbot.trial.verdict import Verdict
+
+context = investigating.context
+LAYERS = "".join(f"[mix{n}] m{n} = MatMul(x{n}, w) [bend{n}] x{n + 1} = Sin(m{n}) " for n in range(8))
+SENSITIVE = make_model(f"(float[8,32] x0) => (float[8,32] x8) {{ {LAYERS} }}", w=normal(32, 32) / 2)
+RANKED = make_model(
+    """(float[300,16] x) => (float[20,16] y) <int64[1] k = {20}> { [score] m = MatMul(x, v)  s = Tanh(m)
+    top, at = TopK(s, k)  rows = Gather(x, at)  [head] y = MatMul(rows, w) }""",
+    v=normal(16) * 0.6,
+    w=normal(16, 16, seed=1),
+)
+
+
+def verdict_on(context, model, spoil):
+    engine = SpoiledEngine(lambda graph, job, run: spoil(graph))
+    whole = engine(context, job := job_for(context, model))
+    verdict = Verdict(whole.result.status, "compare", None, whole.result.comparisons)
+    feeds, policy = whole.inputs.feeds, Policy("fp32")
+    return verdict, settle_in_segments(
+        context, job, whole.model, feeds, verdict, policy, lambda piece: engine(context, piece).result
+    )
+
+
+@pytest.mark.parametrize(("factor", "status"), [(1.0005, "passed"), (1.03, "failed")])
+def test_a_fault_cannot_hide_in_a_sensitive_network(context, factor, status):
+    node = "mix0" if status == "passed" else "bend7"
+    whole, settled = verdict_on(context, SENSITIVE, lambda graph: scale_output(graph, node, factor))
+    assert (whole.status, settled.status) == ("passed", status)
+    assert any("true values" in each.detail for each in settled.comparisons)
+
+
+def test_a_ranking_that_rounding_reorders_passes_and_a_fault_behind_it_does_not(context):
+    def nudge(graph):
+        weight = graph.graph.initializer[1]
+        weight.raw_data = (np.frombuffer(weight.raw_data, "f") * (1 + normal(16, seed=3) * 0.002)).tobytes()
+
+    whole, settled = verdict_on(context, RANKED, nudge)
+    assert (whole.status, settled.status) == ("built", "passed")
+    assert verdict_on(context, RANKED, lambda graph: scale_output(graph, "head", -1))[1].status == "failed"
+
+
+def test_runs_of_one_engine_are_held_closer_to_each_other_than_to_the_reference():
+    truth = normal(1000)
+    expected = Expected(truth, truth * 1.003)
+    assert compare_output("y", "opt", expected, [truth * 1.02], Policy("fp32")).outcome == "match"
+    assert compare_output("y", "opt", expected, [truth, truth * 1.02], Policy("fp32")).outcome == "unstable"
