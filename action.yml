@@ -6,7 +6,7 @@ branding:
 
 inputs:
   stage:
-    description: One of plan, check, watch, report, record and apply, for a workflow with several jobs. Empty does it all here.
+    description: One of plan, check, build, watch, report, record and apply. Empty does it all in this job.
     default: ""
   plan:
     description: The `plan` output of the plan stage. Every later stage needs it.

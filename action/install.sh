@@ -38,7 +38,7 @@ install_trtbot() {
   # uv takes a Python that the machine has, and downloads one only if none is new enough.
   "$uv" venv --quiet --no-project --python '>=3.10,<3.15' "$environment"
   "$uv" pip install --quiet --python "$environment/bin/python" --constraint action/constraints.txt \
-    --reinstall-package trtbot . "$uv_requirement"
+    --reinstall-package trtbot '.[samples]' "$uv_requirement"
 }
 
 mkdir -p "$home"

@@ -5,12 +5,16 @@ import re
 from pathlib import Path
 
 from trtbot.config import BuilderSettings, Config, InputSettings, Limits, ModelEntry, Target, Tolerance
+from trtbot.config.budget import Budget
 from trtbot.config.github import GitHubSettings
 from trtbot.config.history import HistorySettings
+from trtbot.config.outputs import OutputSettings
+from trtbot.config.preprocess import Preprocess
 from trtbot.config.values import Section, format_size
 from trtbot.diagnosis.signatures.database import built_in_signatures
 from trtbot.diagnosis.signatures.reference_page import render_catalogue
 from trtbot.results import Report
+from trtbot.results.manifest import Manifest
 
 ROOT = Path(__file__).parent.parent
 SECTIONS = [
@@ -18,6 +22,9 @@ SECTIONS = [
     ModelEntry,
     InputSettings,
     Tolerance,
+    Preprocess,
+    OutputSettings,
+    Budget,
     BuilderSettings,
     Target,
     Limits,
@@ -52,6 +59,7 @@ def generated_files():
         before, _, after = text.partition(marker)
         text = before + marker + key_table(section) + "\n" + re.sub(r"\A(\|.*\n)*", "", after)
     schemas = {"trtbot.schema.json": Config.model_json_schema(), "report.schema.json": Report.model_json_schema()}
+    schemas["manifest.schema.json"] = Manifest.model_json_schema()
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     catalogue = {ROOT / "docs" / "signature-catalogue.md": render_catalogue(built_in_signatures())}
     return {page: text, **catalogue} | {

@@ -45,7 +45,7 @@ def test_a_builder_setting_comes_as_config_that_keeps_the_other_settings(context
     fix = verified_fix(investigated(context, model, builder={"tf32": False}))
 
     assert (fix.remedies, fix.model) == (["decomposable-attention"], None)
-    assert "builder: {tf32: false, decomposable_attention: true}" in fix.config
+    assert "builder: {decomposable_attention: true, tf32: false}" in fix.config
     assert trial_of(context, model, pasted=fix.config).result.status == "built"
 
 

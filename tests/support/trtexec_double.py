@@ -13,7 +13,8 @@ import time
 from pathlib import Path
 
 _ALWAYS = """onnx saveEngine loadEngine minShapes optShapes maxShapes shapes loadInputs noTF32 memPoolSize plugins
-timingCacheFile useDLACore allowGPUFallback warmUp iterations duration exportTimes exportOutput useCudaGraph"""
+timingCacheFile useDLACore allowGPUFallback warmUp iterations duration exportTimes exportOutput useCudaGraph
+profilingVerbosity separateProfileRun exportProfile exportLayerInfo"""
 _NEVER = (99,)
 # The first release that takes each option, and the first that no longer does.
 OPTIONS = {
@@ -24,7 +25,7 @@ OPTIONS = {
         ("fp16 int8 precisionConstraints layerPrecisions layerOutputTypes", ((8, 5), (11, 0))),
         ("skipInference builderOptimizationLevel dumpRawBindingsToFile staticPlugins dynamicPlugins", ((8, 6), _NEVER)),
         ("bf16", ((10, 0), (11, 0))),
-        ("stronglyTyped", ((10, 0), _NEVER)),
+        ("stronglyTyped profile useProfile", ((10, 0), _NEVER)),
         ("decomposableAttentions", ((10, 14), _NEVER)),
         ("includeDataTransfers noCudaGraph", ((11, 0), _NEVER)),
     ]
@@ -50,6 +51,8 @@ class Trtexec:
     def __init__(self, version, fault, arguments):
         self.version, self.fault, self.arguments = version, fault, arguments
         self.options = dict(argument[2:].partition("=")[::2] for argument in arguments)
+        starts = [at for at, argument in enumerate(arguments) if argument.startswith("--profile=")]
+        self.profiles = [arguments[at + 1 : at + 4] for at in starts]
 
     def main(self):
         self.banner("RUNNING")
@@ -98,9 +101,15 @@ class Trtexec:
         if self.fault == "hang":
             log("I", f"pid {os.getpid()}")
             time.sleep(600)
+        profiles = [
+            [Trtexec(self.version, "", each).shapes(f"{point}Shapes") for point in ("min", "opt", "max")]
+            for each in self.profiles
+        ]
         engine = Path(self.options["saveEngine"])
         is_empty = self.fault.startswith("empty")
-        engine.write_text("" if is_empty else json.dumps({"model": self.options["onnx"], "profile": profile}))
+        engine.write_text(
+            "" if is_empty else json.dumps({"model": self.options["onnx"], "profiles": profiles or [profile]})
+        )
         log("I", f"Created engine with size: {engine.stat().st_size / 2**20:g} MiB")
         log("I", "Engine built in 0.5 sec.")
         if self.fault == "empty":
@@ -132,10 +141,15 @@ class Trtexec:
         session = open_model(engine["model"])
         if self.version >= (10,):
             log("I", "Created execution context with device memory size: 1.5 MiB")
-        inputs = {port.name: self.load_input(port, engine["profile"]) for port in session.get_inputs()}
+        inputs = {
+            port.name: self.load_input(port, engine["profiles"][int(self.options.get("useProfile", 0))])
+            for port in session.get_inputs()
+        }
         log("I", "Starting inference")
         ports = session.get_outputs()
         outputs = {p.name: v.astype(self.engine_type(p)) for p, v in zip(ports, session.run(None, inputs), strict=True)}
+        if self.fault == "negates":
+            outputs = {name: -values for name, values in outputs.items()}
         if self.fault == "silent":
             return
         if self.fault == "drifts" and int(self.options["iterations"]) > 1:
@@ -143,6 +157,14 @@ class Trtexec:
         if file := self.options.get("exportTimes"):
             run = {"startEnqMs": 50, "h2dMs": 1, "computeMs": 0.25, "d2hMs": 1, "latencyMs": 2.25}
             Path(file).write_text(json.dumps([run] * int(self.options["iterations"])))
+        if file := self.options.get("exportProfile"):
+            import onnx
+
+            nodes = [node.name for node in onnx.load(engine["model"]).graph.node]
+            layers = [{"Name": f"layer {n}", "Metadata": f"[ONNX Layer: {name}]"} for n, name in enumerate(nodes)]
+            Path(self.options["exportLayerInfo"]).write_text(json.dumps({"Layers": layers}))
+            times = [{"name": layer["Name"], "medianMs": 0.25 / len(layers)} for layer in layers]
+            Path(file).write_text(json.dumps([{"count": 20}, *times]))
         if file := self.options.get("exportOutput"):
             Path(file).write_bytes(exported(outputs, self.version))
         if "dumpRawBindingsToFile" in self.options:

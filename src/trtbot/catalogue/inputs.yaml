@@ -36,6 +36,14 @@
     no-files:
       summary: No sample file matches '{pattern}'.
       fixes: [Correct `samples` in trtbot.yml. It is relative to the folder of that file.]
+    media:
+      fixes: ["Mend or remove that file, or correct `preprocess` or `tokenizer` in trtbot.yml."]
+    preprocessor:
+      summary: "{file} cannot be used to preprocess the samples: {reason}."
+      fixes: ["Give `preprocess` its keys in trtbot.yml instead."]
+    unknown-kind:
+      summary: "'{pattern}' matches {files}, but trtbot reads only arrays, pictures, sound and .txt files."
+      fixes: ["Convert them to .npz, .png or .wav."]
     pickled: {summary: "The sample '{sample}' cannot be read: it holds pickled objects, or is not a NumPy file."}
     empty: {summary: "The sample '{sample}' holds no arrays."}
     unnamed: {summary: "The sample '{sample}' has one unnamed array, and the model has several inputs."}

@@ -10,6 +10,7 @@ import typer
 class CiStage(str, Enum):
     plan = "plan"
     check = "check"
+    build = "build"
     watch = "watch"
     report = "report"
     record = "record"

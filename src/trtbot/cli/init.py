@@ -12,6 +12,7 @@ class Workflow(str, Enum):
     single_job = "single-job"
     fleet = "fleet"
     scheduled = "scheduled"
+    release = "release"
 
 
 def init(

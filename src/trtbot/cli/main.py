@@ -20,7 +20,7 @@ from trtbot.errors import TrtbotError
 from trtbot.render.formats.escape import one_line, printable
 from trtbot.resources import VERSION
 
-VERBS = ("check", "fix", "diagnose", "reduce", "upgrade", "history", "doctor", "init", "signatures", "ci")
+VERBS = ("check", "fix", "build", "diagnose", "reduce", "upgrade", "history", "doctor", "init", "signatures", "ci")
 _BUG = 3
 
 

@@ -45,8 +45,8 @@ def parse_config(content: bytes, name: str) -> Config:
 def _check_target_names(config: Config, document: YamlDocument) -> None:
     known = [*config.targets, LOCAL_TARGET]
     for index, entry in enumerate(config.models):
-        for target in entry.targets:
-            if config.targets and target not in known:
+        for target in [*entry.targets, *entry.budget.named_targets]:
+            if (config.targets or target not in entry.targets) and target not in known:
                 message = f"there is no target named '{target}'.{did_you_mean(target, known)}"
                 raise UsageError(_complaint(document, ("models", index, "targets"), message))
 

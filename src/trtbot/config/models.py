@@ -4,7 +4,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from trtbot.config.budget import Budget
 from trtbot.config.builder import BuilderSettings
+from trtbot.config.outputs import OutputSettings
+from trtbot.config.patterns import is_glob
+from trtbot.config.preprocess import Preprocess
 from trtbot.config.rewrites import RewriteText
 from trtbot.config.values import (
     AlsoWrittenAs,
@@ -52,13 +56,27 @@ class ModelEntry(Section):
     exported_from: OneOrMore[str] = Field(
         [], description="For a model that an earlier step exports: globs of the files that it is made from."
     )
+    deployed_with: str | None = Field(
+        None, min_length=1, description="A script with its trtexec command, a Triton config or a DeepStream config."
+    )
+    trtexec_args: str | None = Field(
+        None, description="The trtexec command that builds it in production, or its flags."
+    )
     precisions: OneOrMore[Precision] = Field(["fp32", "fp16"], min_length=1, description="Precisions to check.")
     dims: dict[str, DimensionRange] = Field({}, description="Min, opt and max of dynamic dimensions, by name.")
     profiles: OneOrMore[dict[str, DimensionRange]] = Field(
         [], description="Several optimization profiles. Each is written like `dims`, and adds to it."
     )
     inputs: dict[str, InputSettings] = Field({}, description="Shapes and values, by input name.")
-    samples: OneOrMore[str] = Field([], description="Globs of real inputs: .npz, .npy or Polygraphy JSON.")
+    samples: OneOrMore[str] = Field([], description="Globs of real inputs: arrays, images, WAV files or text.")
+    preprocess: Preprocess | str | None = Field(
+        None, description="How images and sound become inputs, or a Hugging Face `preprocessor_config.json`."
+    )
+    tokenizer: str | None = Field(None, min_length=1, description="The `tokenizer.json` for samples of text.")
+    outputs: dict[str, Annotated[OutputSettings, AlsoWrittenAs("string")]] = Field(
+        {}, description="A metric for each output, by name."
+    )
+    budget: Budget = Field(default_factory=Budget, description="Limits on the engine's latency, memory and size.")
     targets: OneOrMore[str] = Field([], description="Targets to check on. By default, all.")
     rewrites: OneOrMore[RewriteText] = Field(
         [], description="Rewrites of the graph, applied in order before each build."
@@ -81,6 +99,17 @@ class ModelEntry(Section):
     def _accept_commas(cls, value: Any) -> Any:
         return value.replace(",", " ").split() if isinstance(value, str) else value
 
+    @field_validator("trtexec_args", mode="before")
+    @classmethod
+    def _accept_a_list(cls, value: Any) -> Any:
+        return " ".join(map(str, value)) if isinstance(value, list) else value
+
+    @field_validator("preprocess", mode="before")
+    @classmethod
+    def _name_the_faulty_key(cls, value: Any) -> Any:
+        """A union would report a mistake in the keys as a missing file name too."""
+        return Preprocess.model_validate(value) if isinstance(value, dict) else value
+
     @field_validator("tolerance", mode="before")
     @classmethod
     def _require_a_precision(cls, value: Any) -> Any:
@@ -99,4 +128,11 @@ class ModelEntry(Section):
     def _check_download(self) -> "ModelEntry":
         if bool(self.url) != bool(self.sha256):
             raise ValueError("`url` and `sha256` go together")
+        if self.deployed_with and self.trtexec_args:
+            raise ValueError("give either `deployed_with` or `trtexec_args`")
         return self
+
+    @property
+    def is_for_one_file(self) -> bool:
+        """Settings under a folder or a glob may be meant for its other models. Under one file, a stray one is wrong."""
+        return not is_glob(self.path) and self.path.lower().endswith(".onnx")

@@ -6,14 +6,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from trtbot.config.project import Project
+from trtbot.config.targets import LOCAL_TARGET
 from trtbot.errors import TrtbotError
 from trtbot.flows.parallel import in_parallel
+from trtbot.flows.plan import plan_jobs
+from trtbot.flows.slow_layers import is_too_slow, with_slow_layers
 from trtbot.git import head_commit
 from trtbot.history.analysis.attribution import BaseJob, against_base, against_last_run, without_base
 from trtbot.history.store.history import History, open_history
 from trtbot.history.store.records import Content, Entry
 from trtbot.model.problems import ModelProblem
 from trtbot.results import Attribution, Report, Result
+from trtbot.sources.discovery import models_named
 from trtbot.sources.entries import entry_for
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
@@ -96,7 +100,8 @@ class _Attributor:
         try:
             result = self._placed(job, result)
             now = Entry.of(result)
-            return result.model_copy(update={"attribution": self._attribution(job, now) if now else None})
+            result = result.model_copy(update={"attribution": self._attribution(job, now) if now else None})
+            return with_slow_layers(self._context, job, result, self._old(job)) if is_too_slow(result) else result
         except (TrtbotError, OSError) as error:
             self.notes.append(f"{job.name} could not be compared with its baseline. {error}")
             return result
@@ -114,7 +119,7 @@ class _Attributor:
             return without_base(now, self._base.name) if is_added else None
         return recorded
 
-    def _base_job(self, job: Job) -> BaseJob | None:
+    def _old(self, job: Job) -> Job | None:
         if self._base is None or (project := self._base_project) is None:
             return None
         name = self._base.renamed.get(job.name, job.name)
@@ -128,6 +133,12 @@ class _Attributor:
             target=project.config.targets.get(job.target_name, job.target),
             fresh=False,
         )
+        planned = plan_jobs(project, list(models_named(project, [name]).values()), [job.precision], [LOCAL_TARGET])
+        return replace(old, deployment=planned[0].deployment if planned else None)
+
+    def _base_job(self, job: Job) -> BaseJob | None:
+        if self._base is None or (old := self._old(job)) is None:
+            return None
         if (content := self._content(old)) is None:
             return None
         return BaseJob(

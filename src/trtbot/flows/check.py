@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from trtbot.errors import TrtbotError
 from trtbot.flows.canary import clear_or_blame_runner
+from trtbot.flows.slow_layers import is_too_slow, with_slow_layers
 from trtbot.resources import VERSION
 from trtbot.results import Report, Result
 from trtbot.trial.artifacts import keep_files
@@ -24,7 +25,11 @@ _BUILDS_IN_THE_DEFAULT_TIME = 6
 
 
 def check_jobs(
-    context: RunContext, jobs: Sequence[Job], fix: bool = True, on_update: Callable[[Report], None] | None = None
+    context: RunContext,
+    jobs: Sequence[Job],
+    fix: bool = True,
+    on_update: Callable[[Report], None] | None = None,
+    on_verdict: Callable[[Trial], None] = lambda trial: None,
 ) -> Report:
     """Check each job. `on_update` gets the results so far. If interrupted, the finished results are still returned."""
     results: dict[int, Result] = {}
@@ -39,6 +44,7 @@ def check_jobs(
     try:
         for index, trial in _verdicts(context, jobs):
             trials[index] = trial
+            on_verdict(trial)
             logger.info("[%d/%d] %s on %s in %s: %s", len(trials), len(jobs), *trial.job.key, trial.result.status)
             publish(index, trial.result)
         if fix:
@@ -66,6 +72,8 @@ def _verdict(context: RunContext, job: Job) -> Trial:
     try:
         trial = run_trial(context, job)
         clear_or_blame_runner(context, trial)
+        if is_too_slow(trial.result):
+            trial.result = with_slow_layers(context, job, trial.result)
     except TrtbotError:
         raise
     except Exception:  # a bug that one model brings out must not cost the others their results

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from trtbot.config.project import Project
 from trtbot.config.targets import LOCAL_TARGET
+from trtbot.model.deployment import Deployment
 from trtbot.results import Precision
 from trtbot.sources.discovery import FoundModel
+from trtbot.sources.files import deployments_of
 from trtbot.trial.job import Job
 
 
@@ -25,16 +27,30 @@ def plan_jobs(
         wanted = [
             name for name in chosen if name in (model.entry.targets or chosen) or name not in project.config.targets
         ]
-        # A model meant only for other runners is still worth a local check, unless the user named the targets.
-        return wanted or [LOCAL_TARGET] * (not targets)
+        if wanted or targets:
+            return wanted
+        return [LOCAL_TARGET]  # a model meant only for other runners is still worth a local check
 
     local = project.target(LOCAL_TARGET).model_copy(update={"tensorrt": tensorrt} if tensorrt else {})
     return [
-        Job(model.name, model.path, model.boundary, project.root, model.entry, name, chosen.get(name, local), precision)
+        Job(model.name, model.path, model.boundary, project.root, model.entry, name, chosen.get(name, local), *built_as)
         for model in models
+        for ways in [_ways_to_build(project, model, precisions)]
         for name in targets_of(model)
-        for precision in dict.fromkeys(precisions or model.entry.precisions)
+        for built_as in ways
     ]
+
+
+def _ways_to_build(
+    project: Project, model: FoundModel, precisions: Sequence[Precision]
+) -> list[tuple[Precision, Deployment | None]]:
+    deployments = deployments_of(project.root, model)
+    shipped = {each.precision: each for each in deployments if each.precision}
+    if not precisions:
+        precisions = (
+            list(shipped) if shipped and "precisions" not in model.entry.model_fields_set else model.entry.precisions
+        )
+    return [(name, shipped.get(name, next(iter(deployments), None))) for name in dict.fromkeys(precisions)]
 
 
 def targets_at_hand(project: Project) -> list[str]:

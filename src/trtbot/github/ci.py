@@ -16,7 +16,8 @@ from trtbot.github.stages.report import record, report
 from trtbot.github.stages.watch import watch
 from trtbot.github.state.packing import pack, unpack
 from trtbot.github.state.plan import Plan
-from trtbot.github.state.target_report import load_target_report, save_target_report, slug
+from trtbot.github.state.shards import load_reports
+from trtbot.github.state.target_report import save_target_report, slug
 from trtbot.render.output import render_report
 from trtbot.scratch import scratch_folder
 
@@ -56,7 +57,7 @@ def _run_all(services: Services) -> int:
     plan = plan_run(services)
     if plan is None:
         return 0
-    checker = Checker(services, plan, plan.targets)
+    checker = Checker(services, plan, plan.rows)
     with checker.surviving():
         open_check(services, plan)
         checker.run(Progress(services, plan).show)
@@ -76,7 +77,7 @@ def _plan_for_fleet(services: Services) -> None:
         services.job.set_outputs(
             {
                 "plan": pack(plan),
-                "matrix": json.dumps([_matrix_entry(target, config) for target in plan.targets]),
+                "matrix": json.dumps([_matrix_entry(job, rows[0].target, config) for job, rows in plan.jobs.items()]),
                 "commit": plan.revision.merge_commit or plan.revision.commit,
                 "record": json.dumps(plan.revision.on_default_branch and config.history.branch is not None),
             }
@@ -84,22 +85,23 @@ def _plan_for_fleet(services: Services) -> None:
 
 
 def _run_later_stage(services: Services, stage: str, plan: Plan, target: str | None) -> int:
-    if stage == "check":
-        if target not in plan.targets:
-            raise UsageError(f"The check stage needs a `target` from the plan: {', '.join(plan.targets)}.")
-        return _check_for_fleet(services, plan, target)
+    if stage in ("check", "build"):
+        if target is None or target not in plan.jobs:
+            raise UsageError(f"The {stage} stage needs a `target` from the plan: {'; '.join(plan.jobs)}.")
+        return _check_for_fleet(services, plan, target, hands_over=stage == "build")
     if stage == "watch":
         watch(services, plan)
         return 0
-    outcomes = {name: load_target_report(plan, services.out, name) for name in plan.targets}
+    outcomes = load_reports(plan, services.out)
     if stage == "record":
         record(services, plan, outcomes)
         return 0
     return report(services, plan, outcomes)
 
 
-def _check_for_fleet(services: Services, plan: Plan, target: str) -> int:
-    checker, config = Checker(services, plan, [target]), services.sources(plan.revision).config
+def _check_for_fleet(services: Services, plan: Plan, job: str, hands_over: bool) -> int:
+    checker, target = Checker(services, plan, plan.jobs[job], hands_over), plan.jobs[job][0].target
+    config = services.sources(plan.revision).config
     with checker.surviving():
         if services.job.outside_container and config.targets.get(target, Target()).container:
             raise UsageError(
@@ -107,8 +109,8 @@ def _check_for_fleet(services: Services, plan: Plan, target: str) -> int:
             )
         checker.run()
     outcome = checker.outcome
-    save_target_report(outcome, services.out, target)
-    services.job.set_outputs({f"{kind}-artifact": f"trtbot-{kind}-{slug(target)}" for kind in ("result", "files")})
+    save_target_report(outcome, services.out, job)
+    services.job.set_outputs({f"{kind}-artifact": f"trtbot-{kind}-{slug(job)}" for kind in ("result", "files")})
     if config.history.folder:  # it is on this runner's own disk
         record(services, plan, {target: outcome})
     sys.stdout.write(render_report(outcome.report, "text"))
@@ -123,9 +125,9 @@ def _read_plan(packed: str | None) -> Plan:
         raise UsageError("This stage needs the `plan` output of the plan stage, from the same trtbot.") from error
 
 
-def _matrix_entry(name: str, config: Config) -> dict[str, object]:
+def _matrix_entry(job: str, name: str, config: Config) -> dict[str, object]:
     target = config.targets.get(name, Target())
     gpus = {} if target.builds_only else {"options": _DOCKER_GPU_OPTIONS}
     container = {"image": target.container, **gpus} if target.container else ""
     labels = target.runs_on or ["ubuntu-latest" if target.builds_only and target.tensorrt else "self-hosted"]
-    return {"target": name, "runs-on": labels, "container": json.dumps(container)}
+    return {"target": job, "runs-on": labels, "container": json.dumps(container)}

@@ -12,6 +12,7 @@ from trtbot.git import ask_git
 from trtbot.model.shapes.plan import plan_shapes
 from trtbot.resources import shipped_folder
 from trtbot.sources.discovery import FoundModel, find_models
+from trtbot.sources.importers.search import find_deployment_files
 from trtbot.trial.context import RunContext
 from trtbot.trial.load import load
 
@@ -22,8 +23,7 @@ _YAML_WORDS = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
 _HEADER = """\
 # Which models trtbot checks, and where. Every key is optional.
 models:
-  - path: "**/*.onnx" # so that a new model is checked too
-    precisions: [fp32, fp16]
+  - path: "**/*.onnx" # every model, in FP32 and FP16, unless its deployment names a precision
 """
 _TARGETS = """
 # Each target is a job in the fleet workflow. Its labels choose the runner.
@@ -53,13 +53,21 @@ def workflow_file(project: Project, kind: str, action: str | None) -> NewFile:
     if any(target.container for target in project.config.targets.values()):
         text = text.replace("# container:", "container:")
     return NewFile(
-        ".github/workflows/trtbot-scheduled.yml" if kind == "scheduled" else ".github/workflows/trtbot.yml", text
+        f".github/workflows/trtbot-{kind}.yml" if kind in ("scheduled", "release") else ".github/workflows/trtbot.yml",
+        text,
     )
 
 
 def config_file(project: Project, with_targets: bool) -> NewFile:
     with RunContext(project) as context:
-        entries = [_entry(context, model) for model in find_models(project)]
+        models = find_models(project)
+        deployed = find_deployment_files(project, models)
+        entries = [
+            f"  - path: {_scalar(model.name)}\n    deployed_with: {_scalar(deployed[model.name])}\n"
+            if model.name in deployed
+            else _entry(context, model)
+            for model in models
+        ]
     return NewFile("trtbot.yml", "".join([_HEADER, *entries, _TARGETS if with_targets else ""]))
 
 

@@ -15,6 +15,7 @@ from trtbot.graph.inspection.describe import describe_graph as describe_graph
 from trtbot.graph.inspection.describe import describe_text as describe_text
 from trtbot.graph.inspection.model_facts import inspect_model as inspect_model
 from trtbot.graph.inspection.validity import is_valid as is_valid
+from trtbot.graph.media.decode import decode_samples as decode_samples
 from trtbot.graph.precision.convert import convert_model as convert_model
 from trtbot.graph.reference.headroom import plan_keep_fp32 as plan_keep_fp32
 from trtbot.graph.reference.onnx_runtime import compute_reference as compute_reference

@@ -9,7 +9,7 @@ from trtbot.trial.diagnose import graph_facts
 from trtbot.trial.load import LoadedModel
 from trtbot.trial.record import Trial
 
-_BY_THE_NODE_ALONE = ("unsupported-operator", "missing-plugin")
+BY_THE_NODE_ALONE = ("unsupported-operator", "missing-plugin")
 # A rewrite that gets past the builder may trip the parser, and that is still a step forward.
 _DEPTH = {"load": 0, "parse": 1, "build": 1, "run": 2, "compare": 3}
 
@@ -39,7 +39,7 @@ def leaves_the_cause(context: RunContext, trial: Trial, rewritten: LoadedModel) 
     )
     if not (before and after and blamed) or before.opset != after.opset:
         return False
-    if any(each.category not in _BY_THE_NODE_ALONE for each in trial.result.diagnoses):
+    if any(each.category not in BY_THE_NODE_ALONE for each in trial.result.diagnoses):
         return False
     remaining = {(node.name, node.op_type) for node in after.nodes}
     return all((node.name, node.op_type) in remaining for node in blamed)

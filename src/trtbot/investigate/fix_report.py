@@ -72,7 +72,11 @@ def _keep_model(model: Path, folder: Path) -> Path:
 def _config(before: Job, after: Job, lists_models: bool) -> str | None:
     changed = _changed_settings(before.entry, after.entry)
     if after.precision != before.precision:
-        precisions = [after.precision if each == before.precision else each for each in before.entry.precisions]
+        is_deployed = (
+            before.deployment and before.deployment.precision and "precisions" not in before.entry.model_fields_set
+        )
+        listed = [before.precision] if is_deployed else before.entry.precisions
+        precisions = [after.precision if each == before.precision else each for each in listed]
         changed["precisions"] = list(dict.fromkeys([*precisions, after.precision]))
     config: dict[str, Any] = {}
     if changed:  # a config that lists no models means all of them, and must go on meaning that
@@ -88,8 +92,10 @@ def _changed_settings(before: ModelEntry, after: ModelEntry) -> dict[str, Any]:
     changed: dict[str, Any] = {
         key: new.get(key, type(old.get(key))()) for key in {**old, **new} if old.get(key) != new.get(key)
     }
-    if "builder" in changed:  # a setting that is back at its default is spelled out
-        changed["builder"] |= after.builder.model_dump(mode="json", include=set(old.get("builder", ())))
+    if before.builder.model_dump(mode="json", exclude_unset=True) != (
+        builder := after.builder.model_dump(mode="json", exclude_unset=True)
+    ):
+        changed["builder"] = builder  # a setting that is back at its default is spelled out, to win over a deployment's
     return changed
 
 

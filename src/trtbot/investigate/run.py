@@ -56,7 +56,7 @@ def investigate_model(context: RunContext, rows: Sequence[Trial], deadline: floa
 
 
 def is_worth_investigating(trial: Trial) -> bool:
-    if trial.build is None or not trial.result.diagnoses:
+    if trial.build is None or not trial.result.diagnoses or trial.result.diagnoses[0].category == "budget":
         return False
     # Smaller shapes or a cheaper build may fit within the runner's limits.
     return trial.result.unexpected_failure or limit_reached(trial.build.outcome) is not None

@@ -9,6 +9,7 @@ from trtbot.investigate.blockers import got_further
 from trtbot.investigate.equivalence import find_doubt
 from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.remedies import Candidate, DeadEnd
+from trtbot.investigate.remedies.graph import immovable_operator
 from trtbot.investigate.remedies.registry import REMEDIES, remedies_for
 from trtbot.investigate.search_limit import OutOfTimeError
 from trtbot.results import Attempt, Result
@@ -38,7 +39,11 @@ class Search:
         self._combinations: set[tuple[str, ...]] = set()
 
     def find_fix(self, trial: Trial, taken: Sequence[Step] = ()) -> Solution | None:
-        for remedy in remedies_for(trial.result):
+        remedies = remedies_for(trial.result)
+        if not taken and (operator := immovable_operator(self._trials, trial)):
+            self.attempts.append(Attempt(remedy="rewrites", outcome=f"No rewrite removes its {operator} nodes."))
+            remedies = ["other-release"]
+        for remedy in remedies:
             # The same remedies in another order would mostly repeat the same builds.
             combination = tuple(sorted([remedy, *(step.remedy for step in taken)]))
             if combination in self._combinations:

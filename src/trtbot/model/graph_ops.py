@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from trtbot.config import Limits, ModelEntry
+from trtbot.config.preprocess import Preprocess
 from trtbot.model.conversion import Conversion
-from trtbot.model.facts import ModelFacts
+from trtbot.model.facts import Input, ModelFacts
 from trtbot.model.graph_facts import GraphFacts
 from trtbot.model.inputs.feeds import Feed
+from trtbot.model.inputs.samples import DecodedSample
 from trtbot.model.outline import Outline
 from trtbot.model.overflow import KeptInFp32, Simulation
 from trtbot.model.reference import Reference
@@ -30,6 +32,16 @@ class GraphOps(Protocol):
     def is_valid(self, path: Path, libraries: list[Path]) -> bool: ...
 
     def outline_file(self, path: Path) -> Outline: ...
+
+    def decode_samples(
+        self,
+        files: dict[str, Path],
+        inputs: list[Input],
+        plan: ShapePlan,
+        preprocess: Preprocess,
+        tokenizer: Path | None,
+        folder: Path,
+    ) -> list[DecodedSample]: ...
 
     # Running ONNX Runtime
 

@@ -25,6 +25,7 @@ Category = Literal[
     "runtime",
     "accuracy",
     "usage",
+    "budget",
     "unknown",
 ]
 Confidence = Literal["high", "medium", "low"]

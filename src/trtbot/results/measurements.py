@@ -37,3 +37,11 @@ class OutputComparison(Record):
     @property
     def failed(self) -> bool:
         return self.outcome not in ("match", "inconclusive")
+
+
+class LayerTime(Record):
+    """One layer of an engine, and the ONNX nodes that TensorRT made it from."""
+
+    name: str
+    nodes: list[str] = []
+    ms: float

@@ -7,6 +7,7 @@ from trtbot.results.changes import Attribution
 from trtbot.results.diagnosis import Diagnosis
 from trtbot.results.environment import Environment
 from trtbot.results.measurements import Metrics, OutputComparison
+from trtbot.results.scores import BudgetUse, Score, SlowLayer
 
 SCHEMA_VERSION = 1
 
@@ -30,7 +31,13 @@ class Result(Record):
     expected_failure: str | None = None  # the config's `expect_failure`
     precision_method: str | None = None  # how the precision was brought about
     shapes: dict[str, list[list[int]]] = {}  # min, opt and max of each dynamic input
+    more_profiles: list[dict[str, list[list[int]]]] = []
+    settings_from: dict[str, str] = {}  # where the precision, the shapes and each builder setting came from
     comparisons: list[OutputComparison] = []
+    scores: list[Score] = []
+    budget: list[BudgetUse] = []
+    slow_layers: list[SlowLayer] = []
+    trtexec: str | None = None  # builds the same engine
     metrics: Metrics = Metrics()
     environment: Environment | None = None
     exit_signal: str | None = None  # such as "SIGSEGV"

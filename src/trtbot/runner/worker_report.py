@@ -4,6 +4,7 @@ import statistics
 from typing import Any
 
 from trtbot.results import Latency, Metrics, Record, Stage
+from trtbot.results.measurements import LayerTime
 from trtbot.runner.processes.children import Exit
 
 
@@ -27,6 +28,7 @@ class WorkerReport(Record):
     engine_bytes: int | None = None
     device_memory_bytes: int | None = None
     times_ms: list[float] = []
+    layers: list[LayerTime] = []
     throttled: bool | None = None
     gpu_uuid: str | None = None  # which of the target's GPUs it was
     # By feed and output: the first run's file, then those of later runs that differed from it.

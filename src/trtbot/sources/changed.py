@@ -14,7 +14,7 @@ from trtbot.errors import RunnerError, UsageError
 from trtbot.git import ask_git, git, split_paths
 from trtbot.sources.discovery import DVC_SUFFIX, FoundModel
 from trtbot.sources.entries import Entries
-from trtbot.sources.files import named_files, patterns_of, weights_of
+from trtbot.sources.files import deployment_files_of, named_files, patterns_of, weights_of
 
 # Everything that is not listed counts, so that a new key selects too much rather than too little.
 _LEAVE_VERDICTS_ALONE: dict[str, Any] = {
@@ -104,7 +104,7 @@ def _paths_behind(project: Project, model: FoundModel, patterns: Iterable[str]) 
     """Return what git may have in place of a model's files: they, a DVC pointer, a submodule or a linked folder."""
     root = project.root.resolve()
     names = {model.name, *(os.path.relpath(file, project.root) for file in weights_of(model))}
-    names |= {fixed_part(pattern) for pattern in patterns}
+    names |= {*map(fixed_part, patterns), *deployment_files_of(project.root, model)}
     names |= {os.path.relpath(os.path.realpath(root / name), root) for name in names if "\0" not in name}
     names |= {os.path.relpath(os.path.realpath(file), root) for file in named_files(project.root, model.entry)}
     return {each + suffix for name in names for each in with_parents(name) for suffix in ("", DVC_SUFFIX)}

@@ -30,7 +30,7 @@ def find_models(project: Project, paths: Sequence[Path] = (), skip: Sequence[Pat
     skipped = {folder.resolve() for folder in skip}
 
     def is_skipped(folder: Path) -> bool:
-        return _is_foreign(folder) or folder.resolve() in skipped
+        return is_foreign(folder) or folder.resolve() in skipped
 
     files: list[Path] = []
     for path in (_through_root(project, path) for path in paths):
@@ -80,12 +80,12 @@ def _expand(
 def _unpulled(project: Project, patterns: Sequence[str]) -> list[str]:
     suffixes = [suffix + DVC_SUFFIX for suffix in MODEL_SUFFIXES]
     wanted = [each + DVC_SUFFIX if each.endswith(MODEL_SUFFIXES) else each for each in patterns]
-    pointers = [file for files in _expand(project, wanted, suffixes, _is_foreign) for file in files]
+    pointers = [file for files in _expand(project, wanted, suffixes, is_foreign) for file in files]
     files = [pointer.with_suffix("") for pointer in pointers if pointer.suffix == DVC_SUFFIX]
     return [_name(project, file) for file in dict.fromkeys(files) if not file.exists()]
 
 
-def _is_foreign(folder: Path) -> bool:
+def is_foreign(folder: Path) -> bool:
     # `lexists`, since `exists` raises in a folder that may not be read.
     return folder.name in PACKAGE_FOLDERS or any(os.path.lexists(folder / mark) for mark in _ENVIRONMENT_MARKERS)
 

@@ -27,7 +27,11 @@ class Entries:
         settings = {key: getattr(entry, key) for entry in matching for key in entry.model_fields_set}
         # Names that a glob sets may be meant for other models, so the merged entry keeps that glob as its path.
         path = next(
-            (entry.path for entry in reversed(matching) if entry.dims or entry.profiles or entry.inputs),
+            (
+                entry.path
+                for entry in reversed(matching)
+                if entry.dims or entry.profiles or entry.inputs or entry.outputs
+            ),
             matching[-1].path,
         )
         return matching[-1].model_copy(update=settings | {"path": path})

@@ -15,10 +15,15 @@ from trtbot.trial.job import Job
 from trtbot.trial.record import Trial
 
 
-def job_folder(context: RunContext, job: Job) -> Path:
-    """Return the folder for the files that a job hands over. Its name is safe in a shell and in an artifact."""
+def job_folder_name(job: Job) -> str:
+    """Return a name that is safe in a shell and in an artifact."""
     readable = re.sub(r"[^A-Za-z0-9_.]+", "-", f"{Path(job.name).stem[:60]}-{job.target_name[:30]}-{job.precision}")
-    folder = context.out / f"{readable.strip('-.')}-{digest_of(job.key)[:6]}"
+    return f"{readable.strip('-.')}-{digest_of(job.key)[:6]}"
+
+
+def job_folder(context: RunContext, job: Job) -> Path:
+    """Return the folder for the files that a job hands over."""
+    folder = context.out / job_folder_name(job)
     context.once(("job folder", folder), lambda: shutil.rmtree(folder, ignore_errors=True))  # an earlier run's files
     folder.mkdir(parents=True, exist_ok=True)
     return folder
@@ -52,7 +57,7 @@ def keep_files(context: RunContext, trial: Trial) -> None:
     """Keep the log of a failure; with `--out`, every log and a script that reproduces the job."""
     result, build = trial.result, trial.build
     result.command = reproducing_command(context, trial.job)
-    if not context.keeps_everything and (build is None or build.outcome.succeeded) and not context.keep_engines:
+    if not context.keeps_everything and (build is None or build.outcome.succeeded) and not context.keeps_copies:
         return
     try:
         folder = job_folder(context, trial.job)
@@ -61,7 +66,9 @@ def keep_files(context: RunContext, trial: Trial) -> None:
         script.chmod(0o755)
         if build:
             result.log = shown_path(shutil.copyfile(build.log, folder / build.log.name))
-            for file in (*build.folder.glob(ENGINE_NAME), *build.folder.glob("converted/*")):
+            for file in (
+                (*build.folder.glob(ENGINE_NAME), *build.folder.glob("converted/*")) if context.keeps_copies else ()
+            ):
                 shutil.copyfile(file, folder / file.name)
     except OSError as error:
         result.notes.append(f"This job's files could not be kept: {error.strerror}.")

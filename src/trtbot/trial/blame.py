@@ -18,6 +18,7 @@ _OF_THE_MODEL: tuple[Category, ...] = (
     "quantization",
     "size-limit",
     "usage",
+    "budget",
 )
 _OF_THE_MOMENT: tuple[Category, ...] = ("out-of-memory", "runtime", "unknown")
 

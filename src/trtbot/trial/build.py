@@ -3,13 +3,12 @@
 import math
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from trtbot.errors import RunnerError
 from trtbot.model.conversion import Conversion
-from trtbot.model.facts import Port
 from trtbot.model.files import file_digest
 from trtbot.model.stamps import Stamps
 from trtbot.results import Record
@@ -19,8 +18,9 @@ from trtbot.runner.worker_report import WorkerReport
 from trtbot.trial.context import RunContext
 from trtbot.trial.inputs import Inputs, reference_for
 from trtbot.trial.job import Job
-from trtbot.trial.load import LoadedModel, load
+from trtbot.trial.load import LoadedModel
 from trtbot.trial.precision import PrecisionPlan
+from trtbot.trial.request import build_request
 from trtbot.worker import protocol
 
 ENGINE_NAME = "model.engine"
@@ -64,6 +64,9 @@ def build(
         model.digest,
         asdict(plan),
         job.entry.builder,
+        job.entry.builder.calibration_cache and file_digest(job.root / job.entry.builder.calibration_cache),
+        job.times_layers,
+        [feed.is_sample for feed in inputs.feeds],
         [each.profile for each in inputs.plans],
         inputs.digests,
         # A library that is only on a board cannot be hashed, so its results are for this run alone.
@@ -75,9 +78,8 @@ def build(
     )
 
     def work_ahead() -> None:
-        context.background.submit(
-            reference_for, context, load(context, job.path, job.boundary), inputs, machine.can_run
-        )
+        if not job.entry.rewrites:  # which may give the reference another model
+            context.background.submit(reference_for, context, model, inputs, machine.can_run)
         if machine.can_run:  # the parent is idle while the engine runs, and most logs have warnings to read
             context.background.submit(lambda: context.signatures)
 
@@ -87,7 +89,7 @@ def build(
         if stored := None if must_execute else context.cache.fetch(key, _Stored, folder):
             return Build(stored.outcome, stored.conversion, folder, cached=True, cache_key=key)
         path, conversion = _in_precision(context, model, plan, folder)
-        request = _request(job, machine, model, plan, inputs, folder)
+        request = build_request(job, machine, model, plan, inputs, folder)
         request["model"], request["plugins"] = str(path), [str(plugin) for plugin in plugins]
         request["keep_fp32"] = conversion.kept_nodes if plan.flags else []
         request["engine_file"] = str(folder / ENGINE_NAME) if context.keep_engines else None
@@ -136,44 +138,6 @@ def _in_precision(
         keep_fp32=list(plan.keep_fp32),
     )
     return destination, conversion
-
-
-def _request(
-    job: Job, machine: Machine, model: LoadedModel, plan: PrecisionPlan, inputs: Inputs, folder: Path
-) -> protocol.BuildRequest:
-    gpu = machine.environment.gpu
-    return protocol.BuildRequest(
-        setup=machine.setup,
-        model=str(model.path),
-        folder=str(folder),
-        flags=list(plan.flags),
-        strongly_typed=plan.strongly_typed,
-        keep_fp32=[],
-        builder=job.entry.builder.for_worker(),
-        dla_core=plan.dla_core,
-        input_types=_port_types(model.facts.inputs, plan),
-        output_types=_port_types(model.facts.outputs, plan),
-        calibration=[feed.label for feed in inputs.feeds if plan.calibrates and feed.is_sample],
-        profile=inputs.plan.profile,
-        feeds=[
-            protocol.FeedFiles(
-                label=feed.label, files={n: str(file) for n, file in feed.files.items()}, is_opt=feed.is_opt
-            )
-            for feed in inputs.feeds
-        ],
-        plugins=[],
-        timing_cache=None,
-        engine_file=None,
-        traces_parser=False,
-        run=machine.can_run and bool(inputs.feeds),
-        capture_graph=not model.facts.has_data_dependent_flow,
-        gpu_uuid=gpu.uuid if gpu else None,
-    )
-
-
-def _port_types(ports: Sequence[Port], plan: PrecisionPlan) -> dict[str, str]:
-    is_widened = plan.convert_to or plan.keep_fp32
-    return {port.name: "float32" if is_widened and port.dtype == "float16" else port.dtype for port in ports}
 
 
 def _execute(

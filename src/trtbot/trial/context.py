@@ -44,6 +44,7 @@ class RunContext:
         self.limits = project.config.limits
         self.keeps_everything = out is not None  # and not just the logs of failures
         self.keep_engines = keep_engines
+        self.keeps_copies = keep_engines  # of them in each job's folder; a hand-over writes its own
         self.cache = Cache(cache_folder(), read=read_cache, write=write_cache)
         self._cores = len(os.sched_getaffinity(0))
         self.parallel_jobs = self.limits.parallel_jobs or min(self._cores, _MOST_PARALLEL_JOBS)

@@ -7,20 +7,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from trtbot.config import ModelEntry
-from trtbot.config.patterns import is_glob
 from trtbot.errors import RunnerError
 from trtbot.model.files import file_digest
 from trtbot.model.inputs.feeds import Feed, check_input_sizes, write_feeds
 from trtbot.model.inputs.samples import Sample
 from trtbot.model.problems import ModelProblem
 from trtbot.model.reference import Reference
+from trtbot.model.shapes.exporter_sizes import exporter_sizes
 from trtbot.model.shapes.plan import ShapePlan, plan_shapes, unknown_ranks, unused_settings
 from trtbot.model.stamps import Stamps
 from trtbot.runner.cache import digest_of
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
-from trtbot.trial.load import LoadedModel, samples_for, settings_digest
+from trtbot.trial.load import LoadedModel, settings_digest
+from trtbot.trial.samples import find_samples, samples_for
 
 
 class ReferenceStoppedError(RunnerError):
@@ -172,12 +173,12 @@ def onnxruntime_version() -> str | None:
 
 
 def _guess_profiles(job: Job, model: LoadedModel, samples: Sequence[Sample]) -> list[ShapePlan]:
-    ports, plans = model.facts.inputs, []
+    ports, plans, defaults = model.facts.inputs, [], exporter_sizes(model.facts)
     for dims in job.entry.profiles or [{}]:
         entry = job.entry.model_copy(update={"dims": job.entry.dims | dims})
-        widest = plan_shapes(ports, entry, [sample.shapes for sample in samples])
+        widest = plan_shapes(ports, entry, [sample.shapes for sample in samples], defaults=defaults)
         own = [sample.shapes for sample in samples if widest.holds(sample.shapes)]
-        plans.append(plan_shapes(ports, entry, own, widen=not job.is_piece))
+        plans.append(plan_shapes(ports, entry, own, widen=not job.is_piece, defaults=defaults))
     return plans
 
 
@@ -186,12 +187,12 @@ def _make_inputs(
 ) -> Inputs:
     ports, entry = model.facts.inputs, job.entry
     notes = unused_settings(ports, entry)
-    # Settings under a folder or a glob may be meant for its other models. Under one file, they are a mistake.
-    is_for_one_file = not is_glob(entry.path) and entry.path.lower().endswith(".onnx")
     is_unsized = any(plan.guessed.keys() - plan.sampled.keys() for plan in plans)
-    if notes and is_for_one_file and (is_unsized or entry.inputs.keys() - plans[0].axes.keys()):
+    if notes and entry.is_for_one_file and (is_unsized or entry.inputs.keys() - plans[0].axes.keys()):
         raise ModelProblem("config-unknown-name", mistakes=" ".join(notes))
     notes += unknown_ranks(ports)
+    if samples and (others := [file.name for file in find_samples(job).passed_over]):
+        notes.append(f"{len(others):,} of the files in `samples` are not used, such as {', '.join(others[:3])}.")
     notes += [
         f"The input '{port.name}' seems to hold sizes, so it got those of a picture. Set your own with `inputs`."
         for port in ports

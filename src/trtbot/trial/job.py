@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from trtbot.config import ModelEntry, Target
+from trtbot.model.deployment import Deployment
 from trtbot.results import JobKey, Precision
 
 
@@ -17,6 +18,8 @@ class Job:
     target_name: str
     target: Target
     precision: Precision
+    deployment: Deployment | None = None
+    times_layers: bool = False
     is_piece: bool = False  # cut from a model, with samples that give its whole profile
     fresh: bool = False  # build and run again, whatever the cache holds
     fresh_timing_cache: bool = False

@@ -3,11 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from trtbot.config.patterns import expand
 from trtbot.model.facts import ModelFacts
 from trtbot.model.files import check_file_type, file_digest
-from trtbot.model.inputs.kinds import SAMPLE_SUFFIXES
-from trtbot.model.inputs.samples import Sample, load_samples
 from trtbot.model.problems import ModelProblem
 from trtbot.model.stamps import Stamps
 from trtbot.model.weights import check_weights, openable, require_inside
@@ -15,8 +12,12 @@ from trtbot.runner.cache import digest_of
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
+from trtbot.trial.samples import find_samples, helper_files
 
-_SETTINGS_THAT_CHANGE_A_RESULT = {"dims", "profiles", "inputs", "rewrites", "keep_fp32", "tolerance", "builder"}
+_SETTINGS_THAT_CHANGE_A_RESULT = {
+    *("dims", "profiles", "inputs", "preprocess", "rewrites", "keep_fp32", "builder"),
+    *("tolerance", "outputs", "budget"),
+}
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,12 @@ def load(context: RunContext, path: Path, boundary: Path) -> LoadedModel:
     )
 
 
-def samples_for(context: RunContext, job: Job, facts: ModelFacts) -> list[Sample]:
-    return load_samples(_sample_files(job), facts.inputs, job.root, context.limits.tensor_size)
-
-
 def settings_digest(job: Job) -> str:
     """Identify the settings, whatever the machine and wherever the checkout."""
-    files = _sample_files(job)
-    for file in files:
-        require_inside(file, job.root, f"The sample '{file.name}'")
     settings = job.entry.model_dump(mode="json", include=_SETTINGS_THAT_CHANGE_A_RESULT, exclude_defaults=True)
-    return digest_of(settings, [file_digest(file) for file in files])
+    if job.deployment:
+        settings["deployment"] = job.deployment.model_dump(mode="json", exclude={"source", "remarks", "files"})
+    return digest_of(settings, [file_digest(file) for file in (*find_samples(job).used, *helper_files(job))])
 
 
 def _load(context: RunContext, path: Path, boundary: Path) -> LoadedModel:
@@ -85,13 +81,3 @@ def _facts(context: RunContext, path: Path, digest: str, stamps: Stamps) -> Mode
 def _check_size(context: RunContext, size: int) -> None:
     if size > context.limits.file_size:
         raise ModelProblem("limit-file-size", size=f"{size:,}", limit=f"{context.limits.file_size:,}")
-
-
-def _sample_files(job: Job) -> list[Path]:
-    files = []
-    for pattern in job.entry.samples:
-        found = expand(job.root, pattern, SAMPLE_SUFFIXES)
-        if not found:
-            raise ModelProblem("sample-unusable/no-files", pattern=pattern)
-        files += found
-    return list(dict.fromkeys(files))

@@ -32,12 +32,25 @@ def plan_precision(
     keep_fp32: Sequence[str],
     has_samples: bool = False,
     dla_core: int | None = None,
+    builder: BuilderSettings | None = None,
 ) -> tuple[PrecisionPlan, str]:
     """Return the plan, and the words for it in the report."""
     uses_dla = dla_core is not None and (precision in _DLA_PRECISIONS or facts.is_quantized)
     if uses_dla and can.precision_flags:
         can = can.model_copy(update={"strong_typing": False})  # before TensorRT 11, DLA goes by the flags alone
+    builder = builder or BuilderSettings()
+    if builder.strongly_typed and can.strong_typing and not uses_dla:
+        if precision == "fp32":
+            return PrecisionPlan(strongly_typed=True), "strongly typed, as stored"
+        can = can.model_copy(update={"precision_flags": []})
+    if builder.calibration_cache and "INT8" in can.precision_flags:  # trtexec can read one too
+        can, has_samples = can.model_copy(update={"calibrators": True}), True
     plan, words = _plan(precision, facts, can, tuple(keep_fp32), has_samples)
+    if plan.calibrates and builder.calibration_cache:
+        words = "INT8 and FP16 builder flags, with the calibration cache"
+    exact = tuple(name.upper() for name in builder.precision_flags if name.upper() in can.precision_flags)
+    if plan.flags and precision.upper() in exact:
+        plan, words = replace(plan, flags=exact), words.replace("INT8 and FP16", " and ".join(exact))
     if uses_dla:
         # DLA needs one of its precisions to be allowed, and trtexec would switch FP16 on by itself.
         flags = plan.flags or (("FP16",) if can.precision_flags else ())

@@ -30,7 +30,9 @@ def settle_in_segments(
     check: Callable[[Job], Result],
 ) -> Verdict:
     """Return the verdict as it was if there is no doubt, or if the segments cannot be built or judged."""
-    doubts = [each for each in verdict.comparisons if _is_doubtful(each, policy)]
+    doubts = [
+        each for each in verdict.comparisons if each.output not in job.entry.outputs and _is_doubtful(each, policy)
+    ]
     if job.is_piece or verdict.status not in ("passed", "built") or not doubts:
         return verdict
     label = max(doubts, key=lambda each: (each.outcome == "inconclusive", each.error or 0)).inputs
@@ -42,12 +44,14 @@ def settle_in_segments(
         return verdict
     if sample is None:
         return verdict
-    entry = ModelEntry(path="*", samples=[sample.name], keep_fp32=job.entry.keep_fp32, builder=job.entry.builder)
-    piece = replace(job, path=path, boundary=path.parent, root=path.parent, entry=entry, is_piece=True)
+    entry = ModelEntry(
+        path="*", samples=[sample.name], keep_fp32=job.entry.keep_fp32, builder=job.entry.builder.for_a_piece()
+    )
+    piece = replace(job, path=path, boundary=path.parent, root=path.parent, entry=entry, is_piece=True, deployment=None)
     parts = [each.model_copy(update={"inputs": label}) for each in check(piece).comparisons]
     if wrong := [each for each in parts if each.failed]:
         found = [each.model_copy(update={"detail": f"{each.detail}, even when fed with true values"}) for each in wrong]
-        return Verdict("failed", "compare", None, [*verdict.comparisons, *found])
+        return replace(verdict, status="failed", reason=None, comparisons=[*verdict.comparisons, *found])
     if not parts or any(each.outcome == "inconclusive" and not each.vacuous for each in parts):
         return verdict
     detail = f"compared in {len(parts)} segments that were fed with true values, and each matches"

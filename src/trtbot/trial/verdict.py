@@ -1,5 +1,6 @@
 """Turns raw outcomes into a verdict. This is worked out afresh on every run, cached or not."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,16 +9,19 @@ from trtbot.catalogue import diagnosis_for
 from trtbot.compare.metrics import Difference
 from trtbot.compare.outputs import Expected, compare_output
 from trtbot.compare.tolerance import Policy
+from trtbot.config import ModelEntry, Tolerance
 from trtbot.model.facts import ModelFacts, Output
-from trtbot.model.inputs.feeds import point_label
+from trtbot.model.inputs.feeds import Feed, point_label
 from trtbot.model.inputs.samples import Array
 from trtbot.model.reference import Reference, ReferenceRun
 from trtbot.model.shapes.plan import POINTS
 from trtbot.results import Diagnosis, OutputComparison, Stage, Status
+from trtbot.results.scores import Score
 from trtbot.runner.machine import Machine
 from trtbot.trial import blame
 from trtbot.trial.build import Build
 from trtbot.trial.inputs import Inputs
+from trtbot.trial.scores import apply_metrics
 
 
 @dataclass(frozen=True)
@@ -26,10 +30,19 @@ class Verdict:
     stage: Stage
     reason: str | None = None
     comparisons: list[OutputComparison] = field(default_factory=list)
+    scores: list[Score] = field(default_factory=list)
     is_partial: bool = False  # some inputs have no reference
 
 
-def judge(build: Build, reference: Reference, facts: ModelFacts, machine: Machine, policy: Policy) -> Verdict:
+def judge(
+    build: Build,
+    reference: Reference,
+    facts: ModelFacts,
+    machine: Machine,
+    policy: Policy,
+    entry: ModelEntry | None = None,
+    feeds: Sequence[Feed] = (),
+) -> Verdict:
     outcome = build.outcome
     if outcome.trouble or not outcome.succeeded:
         return Verdict(
@@ -39,11 +52,21 @@ def judge(build: Build, reference: Reference, facts: ModelFacts, machine: Machin
     if not machine.can_run:
         why = "this target only builds" if machine.target.builds_only else "this machine has no GPU"
         return Verdict("built", "build", " ".join(filter(None, [f"Not run: {why}.", gap])))
-    comparisons = [] if reference.is_random else _compare(build, reference, facts, policy)
+    entry = entry or ModelEntry(path="*")
+    if not entry.builder.has_plain_formats:
+        return Verdict("built", "build", "Not run: trtbot can feed and read only the `chw` format, in FP32 or FP16.")
+    comparisons = [] if reference.is_random else _compare(build, reference, facts, policy, entry)
+    scores: list[Score] = []
+    if comparisons and entry.outputs:
+        comparisons, scores = apply_metrics(entry, comparisons, feeds, build, reference)
+    return replace(_by_comparisons(comparisons, gap, outcome.stage), scores=scores)
+
+
+def _by_comparisons(comparisons: list[OutputComparison], gap: str | None, stage: Stage) -> Verdict:
     if any(comparison.failed for comparison in comparisons):
         return Verdict("failed", "compare", None, comparisons)
     if gap:
-        return Verdict("built", outcome.stage, gap, comparisons, is_partial=True)
+        return Verdict("built", stage, gap, comparisons, is_partial=True)
     return settled_verdict(Verdict("built", "compare"), comparisons)
 
 
@@ -51,10 +74,12 @@ def settled_verdict(verdict: Verdict, comparisons: list[OutputComparison]) -> Ve
     """Return the verdict for these comparisons, none of which has failed."""
     if verdict.is_partial:
         return replace(verdict, comparisons=comparisons)
+    if not comparisons:
+        return replace(verdict, reason="Nothing was compared, since `outputs` ignores every output.")
     if unsure := _unsettled(comparisons):
         reason = f"The output '{unsure.output}' cannot be judged: {unsure.detail}. Real `samples` may settle it."
-        return Verdict("built", "compare", reason, comparisons)
-    return Verdict("passed", "compare", None, comparisons)
+        return replace(verdict, reason=reason, comparisons=comparisons)
+    return replace(verdict, status="passed", reason=None, comparisons=comparisons)
 
 
 def _unsettled(comparisons: list[OutputComparison]) -> OutputComparison | None:
@@ -94,14 +119,21 @@ def unrunnable_profile(reference: Reference, inputs: Inputs) -> Diagnosis | None
     return None
 
 
-def _compare(build: Build, reference: Reference, facts: ModelFacts, policy: Policy) -> list[OutputComparison]:
+def _compare(
+    build: Build, reference: Reference, facts: ModelFacts, policy: Policy, entry: ModelEntry
+) -> list[OutputComparison]:
+    own = {
+        name: replace(policy, override=Tolerance(relative=settings.relative, absolute=settings.absolute))
+        for name, settings in entry.outputs.items()
+        if settings.metric == "tolerance"
+    }
     return [
         compare_output(
             port.name,
             label,
             _expected(reference, run, port, facts),
             [np.load(build.folder / file) for file in build.outcome.runs.get(label, {}).get(port.name, [])],
-            policy,
+            own.get(port.name, policy),
         )
         for label, run in reference.runs.items()
         if not run.error

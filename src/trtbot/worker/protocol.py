@@ -29,6 +29,7 @@ class FeedFiles(TypedDict):
     label: str
     files: dict[str, str]  # a .npy file for each input
     is_opt: bool
+    profile: int
 
 
 class BuildRequest(TypedDict):
@@ -41,15 +42,18 @@ class BuildRequest(TypedDict):
     builder: dict[str, Any]  # the fields of `trtbot.config.BuilderSettings` that are not at their defaults
     dla_core: int | None
     profile: dict[str, list[list[int]]]  # min, opt and max of each dynamic input
+    more_profiles: list[dict[str, list[list[int]]]]
     input_types: dict[str, str]  # NumPy's names, as `model` declares them; a feed's files may have other types
     output_types: dict[str, str]
     feeds: list[FeedFiles]
     calibration: list[str]  # labels of the feeds that INT8 is calibrated on
+    calibration_cache: str | None  # used in place of them
     plugins: list[str]
     timing_cache: str | None  # read if it exists, and written after the build
     engine_file: str | None  # where to keep the engine, if anywhere
     traces_parser: bool  # say which node is being parsed, so that a crash can be placed
     run: bool
+    times_layers: bool
     capture_graph: bool  # whether timing may use a CUDA graph
     gpu_uuid: str | None  # the GPU to hold while using it
 

@@ -42,7 +42,7 @@ def test_all_are_well_formed():
 
 
 def test_every_category_is_covered():
-    assert {signature.category for signature in SIGNATURES} == {*get_args(Category), "note"} - {"unknown"}
+    assert {signature.category for signature in SIGNATURES} == {*get_args(Category), "note"} - {"unknown", "budget"}
 
 
 def test_every_placeholder_can_get_a_value():

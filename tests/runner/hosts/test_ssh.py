@@ -69,7 +69,7 @@ def test_inputs_outputs_and_the_timing_cache_make_the_trip(tmp_path, context, bo
         setup=machine.setup,
         model=str(models.save_healthy(tmp_path / "m.onnx")),
         folder=str(folder),
-        feeds=[{"label": "opt", "files": {"x": str(tmp_path / "x.npy")}, "is_opt": True}],
+        feeds=[{"label": "opt", "files": {"x": str(tmp_path / "x.npy")}, "is_opt": True, "profile": 0}],
         input_types={"x": "float32"},
         output_types={"y": "float32"},
         timing_cache=str(folder / "timing.cache"),
@@ -188,5 +188,5 @@ def test_files_outside_the_models_folder_stay_here(tmp_path, location):
     model = models.save_with_external_weights(tmp_path / "models" / "m.onnx", location.format(root=tmp_path))
     (model.parent / "link").symlink_to(tmp_path / "private")
     upload = Upload("/job")
-    upload.pack({"model": str(model), "feeds": [], "plugins": [], "timing_cache": None, "engine_file": None})
+    upload.pack(make_request(model=str(model), engine_file=None))
     assert [name for name in upload.files if not name.startswith("code/")] == ["model/m.onnx"]

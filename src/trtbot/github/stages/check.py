@@ -9,6 +9,7 @@ from trtbot.config.project import Project
 from trtbot.errors import TrtbotError
 from trtbot.flows.baseline import Base, attribute
 from trtbot.flows.check import check_jobs
+from trtbot.flows.hand_over import hand_over
 from trtbot.flows.upgrade import check_upgrade
 from trtbot.github.publish.artifacts import gather_files
 from trtbot.github.publish.errors import describe
@@ -16,23 +17,26 @@ from trtbot.github.revision.files import libraries_of
 from trtbot.github.services import Services
 from trtbot.github.stages.fix_and_reduce import with_reproducers, with_time_to_fix
 from trtbot.github.stages.jobs import Workload, prepare_workload
+from trtbot.github.state.commit_state import JobState
 from trtbot.github.state.plan import Plan
 from trtbot.github.state.target_report import TargetReport
 from trtbot.github.upgrades import change_of_runner, environment_of, newer_release
 from trtbot.results import Report
 from trtbot.sources.discovery import find_models
-from trtbot.trial.artifacts import shown_path
+from trtbot.trial.artifacts import job_folder_name, shown_path
 from trtbot.trial.context import RunContext
+from trtbot.trial.record import Trial
 
 _log = logging.getLogger(__name__)
 
 
 class Checker:
-    def __init__(self, services: Services, plan: Plan, targets: Sequence[str]) -> None:
+    def __init__(self, services: Services, plan: Plan, rows: Sequence[JobState], hands_over: bool = False) -> None:
         self._services = services
         self._plan = plan
-        self._targets = targets
-        self._rows = [row for row in plan.rows if row.target in targets]
+        self._targets = list(dict.fromkeys(row.target for row in rows))
+        self._rows = rows
+        self._hands_over = hands_over
         self._sources = services.sources(plan.revision)
         self._work = services.scratch / "work"
         self._outcome = TargetReport.empty(plan)
@@ -70,6 +74,7 @@ class Checker:
         settings, may_write = project.config.github, not self._plan.revision.fork
         try:
             with RunContext(project, self._work, request.use_cache, may_write, "engines" in settings.upload) as context:
+                context.keep_engines |= self._hands_over
                 self._check(context, verdicts, on_update)
                 if not self._outcome.report.interrupted:
                     self._experiment(context, experiments)
@@ -84,7 +89,11 @@ class Checker:
             self._outcome.report = report.model_copy(update={"results": [*report.results, *workload.unfetched]})
             on_update(self._outcome)
 
-        keep(report := check_jobs(context, workload.jobs, on_update=keep))
+        def hand_over_engine(trial: Trial) -> None:
+            if self._hands_over:
+                hand_over(context, trial, self._services.out / "files" / "engines" / job_folder_name(trial.job))
+
+        keep(report := check_jobs(context, workload.jobs, not self._hands_over, keep, hand_over_engine))
         if not report.interrupted:
             history = self._services.history(self._plan.revision)
             keep(report := attribute(context, workload.jobs, report, history, self._base()))

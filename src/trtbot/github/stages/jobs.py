@@ -52,7 +52,7 @@ def prepare_workload(sources: RevisionFiles, rows: Sequence[JobState], request: 
 def _as_requested(model: FoundModel, row: JobState, request: CommandRequest) -> FoundModel:
     entry = model.entry
     if row.experiment:
-        builder = BuilderSettings.model_validate(entry.builder.model_dump() | request.builder)
+        builder = BuilderSettings.model_validate(entry.builder.model_dump(exclude_unset=True) | request.builder)
         entry = entry.model_copy(update={"builder": builder})
     if request.action != "check":  # someone who asks about an expected failure wants it looked into
         entry = entry.model_copy(update={"expect_failure": None})

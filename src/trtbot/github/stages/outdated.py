@@ -25,7 +25,7 @@ from trtbot.sources.files import patterns_of
 def may_affect_pull_requests(sources: RevisionFiles, required: Sequence[JobState]) -> bool:
     """Most pushes touch nothing that trtbot reads, and must not cost a request for each open pull request."""
     named = (pattern for entry in sources.config.models for pattern in patterns_of(entry))
-    return bool(required or touched_patterns([*CONFIG_NAMES, *named], sources.changed_paths))
+    return bool(required or touched_patterns([*CONFIG_NAMES, "**/config.pbtxt", *named], sources.changed_paths))
 
 
 def recall_outdated_checks(services: Services, branch: str) -> None:

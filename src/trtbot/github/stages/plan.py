@@ -20,6 +20,7 @@ from trtbot.github.stages.outdated import may_affect_pull_requests, recall_if_ba
 from trtbot.github.state.commit_state import CommitState
 from trtbot.github.state.plan import CommandRequest, Plan, Revision
 from trtbot.github.state.selection import next_attempt, rows_named, still_open
+from trtbot.github.state.shards import assign_shards
 
 _log = logging.getLogger(__name__)
 
@@ -151,6 +152,8 @@ def _plan(services: Services, revision: Revision, request: CommandRequest, previ
     plan = Plan(
         id=secrets.token_hex(8), revision=revision, request=request, state=bare, wait_for_runner=github.wait_for_runner
     )
+    if not services.single_job and not revision.scheduled and request.action != "upgrade":  # those judge a whole target
+        assign_shards(plan.rows, sources.project)
     if plan.rows and services.single_job and revision.fork:
         _refuse_fork(services, revision, comment=True)
         return None

@@ -25,7 +25,7 @@ def watch(services: Services, plan: Plan) -> None:
 
 
 def _watch(services: Services, plan: Plan) -> None:
-    names = tuple(f"check ({target})" for target in plan.targets)
+    names = tuple(f"check ({target})" for target in plan.jobs)
     pause, idle_since = POLL_SECONDS / 8, time.monotonic()
     while True:
         jobs = [job for job in services.client.workflow_jobs(services.job.run_id) if job.name.endswith(names)]

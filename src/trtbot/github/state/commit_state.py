@@ -20,6 +20,7 @@ class JobState(Record):
     precision: Precision
     experiment: str | None = None  # the settings that were tried; such a row is no part of the verdict
     exported: bool = False  # `model` is a config entry's path, which only the check job can expand
+    shard: int = 0  # which of its target's jobs has the row; 0 where there is only one
     outside_git: bool = False
     content: str = ""  # identifies the files and settings that the row is about
     attempt: int = 1
@@ -116,7 +117,7 @@ def merge(states: Iterable[CommitState]) -> CommitState:
 
 def store(state: CommitState) -> str:
     """Return text for a check run, with as much detail as fits. If even the verdicts do not, there is no state."""
-    for slim in (lambda result: result, _without_logs, _without_explanations, _verdict_only):
+    for slim in (_without_pictures, _without_logs, _without_explanations, _verdict_only):
         packed = pack(state.map_results(slim))
         if len(packed) <= _LARGEST_STORED:
             return f"<!-- trtbot:state:1 {packed} -->"
@@ -131,8 +132,19 @@ def restore(text: str | None) -> CommitState | None:
         return None
 
 
+def _without_pictures(result: Result) -> Result:
+    """Samples may be private, and anyone who can see the repository can read a check run."""
+    blank = {"image": None, "engine_image": None}
+    scores = [
+        each.model_copy(update={"worst": [s.model_copy(update=blank) for s in each.worst]}) for each in result.scores
+    ]
+    return result.model_copy(update={"scores": scores})
+
+
 def _without_logs(result: Result) -> Result:
-    return result.model_copy(update={"log_excerpt": "", "comparisons": [], "environment": None, "log": None})
+    return _without_pictures(result).model_copy(
+        update={"log_excerpt": "", "comparisons": [], "environment": None, "log": None}
+    )
 
 
 def _without_explanations(result: Result) -> Result:

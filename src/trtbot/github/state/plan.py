@@ -61,3 +61,11 @@ class Plan(Record):
     @property
     def targets(self) -> list[str]:
         return list(dict.fromkeys(row.target for row in self.rows))
+
+    @property
+    def jobs(self) -> dict[str, list[JobState]]:
+        """The rows of each check job, by the name that it has in the workflow's matrix."""
+        jobs: dict[str, list[JobState]] = {}
+        for row in self.rows:
+            jobs.setdefault(f"{row.target}, shard {row.shard}" if row.shard else row.target, []).append(row)
+        return jobs

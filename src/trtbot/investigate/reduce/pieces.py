@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from trtbot.config.budget import Budget
 from trtbot.investigate.search_limit import SearchLimit
 from trtbot.model.inputs.feeds import Feed
 from trtbot.runner.processes.graph_pool import GraphProcessError
@@ -73,7 +74,12 @@ def job_for_piece(job: Job, path: Path, samples: Sequence[Path] = ()) -> Job:
         "samples": [sample.name for sample in samples],
         "expect_failure": None,
         "rewrites": [],
+        "outputs": {},
+        "budget": Budget(),
+        "preprocess": None,
+        "tokenizer": None,
     }
+    settings["builder"] = job.entry.builder.for_a_piece()
     entry = job.entry.model_copy(update=settings | ({"dims": {}, "profiles": [], "inputs": {}} if samples else {}))
     return replace(
         job,
@@ -82,6 +88,7 @@ def job_for_piece(job: Job, path: Path, samples: Sequence[Path] = ()) -> Job:
         root=path.parent,
         entry=entry,
         is_piece=True,
+        deployment=None,
         deadline=None,
     )
 

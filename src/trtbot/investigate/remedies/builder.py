@@ -15,7 +15,7 @@ _OPTIMIZATION_LEVELS = (2, 4, 0)
 
 
 def lift_workspace(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
-    if trial.job.entry.builder.workspace is not None:
+    if (trial.entry or trial.job.entry).builder.workspace is not None:
         yield Candidate("lift the workspace limit", _with_builder(trial.job, workspace=None))
 
 

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 from trtbot.config.rewrites import TAKES_OPERATORS, RewriteCall
 from trtbot.errors import RunnerError, UsageError
-from trtbot.investigate.blockers import blamed_operators, leaves_the_cause
+from trtbot.investigate.blockers import BY_THE_NODE_ALONE, blamed_nodes, blamed_operators, leaves_the_cause
 from trtbot.investigate.equivalence import measure_error
 from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.remedies import Candidate, DeadEnd, Remedy, with_settings
 from trtbot.model.rewritten import DATA_DEPENDENT_OPERATORS
+from trtbot.trial.diagnose import graph_facts
 from trtbot.trial.load import load
 from trtbot.trial.record import Trial
 from trtbot.trial.rewrites import CUT, Rewriting, apply_rewrites
 
+_WORTH_A_FORECAST = 300  # nodes; with fewer, trying each combination costs little
 _LARGEST_STATED_ERROR = 0.15  # the least that an INT8 engine is allowed
 
 
@@ -30,6 +32,28 @@ def rewriting(*rewrites: str) -> Remedy:
                 yield change
 
     return remedy
+
+
+def immovable_operator(trials: FixTrials, trial: Trial) -> str | None:
+    """Name an operator that the parser lacks and no rewrite removes. Mending other faults is then in vain."""
+    context, job = trials.context, trial.job
+    if trial.result.stage != "parse" or trial.model is None or trial.model.facts.node_count < _WORTH_A_FORECAST:
+        return None
+    names = {name for each in trial.result.diagnoses if each.category in BY_THE_NODE_ALONE for name in each.nodes}
+    left = {(node.name, node.op_type) for node in blamed_nodes(context, trial) if node.name in names}
+    original, operators = load(context, job.path, job.boundary), " ".join(blamed_operators(context, trial))
+    for text in (
+        CUT,
+        "decompose-contrib",
+        f"replace-operator {operators}",
+        f"inline-functions {operators}",
+        "fold-constants",
+        "dequantize",
+    ):
+        if left and _may_apply(text, trial):
+            after = graph_facts(context, apply_rewrites(context, original, [*job.entry.rewrites, text]).model)
+            left &= {(node.name, node.op_type) for node in after.nodes} if after else set()
+    return min(left)[1] if left else None
 
 
 def _try_rewrite(trials: FixTrials, trial: Trial, text: str) -> Candidate | DeadEnd | None:
@@ -62,6 +86,8 @@ def _may_apply(text: str, trial: Trial) -> bool:
     operators = set(trial.model.facts.operators if trial.model else ())
     if text == CUT:
         return not operators.isdisjoint(DATA_DEPENDENT_OPERATORS)
+    if text == "symmetric-int8" and any(name.startswith("DynamicQuantize") for name in operators):
+        return False  # its ranges are known only as it runs
     if text in ("symmetric-int8", "dequantize"):
         return any("uantize" in name or name.startswith("QLinear") for name in operators)
     if text == "dynamic-batch":

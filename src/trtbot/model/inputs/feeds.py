@@ -25,6 +25,7 @@ class Feed(Record):
     is_opt: bool = False  # has the shapes that are timed
     is_sample: bool = False
     profile: int = 0
+    rows: list[str] = []  # the names of a sample's items, where it has them
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ def write_feeds(
         feed = Feed(label=wanted.label, files=files, digest=digest.hexdigest(), profile=wanted.profile)
         feed.is_opt = not wanted.profile and not wanted.values and wanted.shapes == plans[0].at("opt")
         feed.is_sample = wanted.sample is not None
+        feed.rows = list(wanted.sample.rows) if wanted.sample else []
         feeds.append(feed)
     return feeds
 

@@ -18,6 +18,7 @@ from trtbot.model.files import refuse_pointer
 from trtbot.model.problems import ModelProblem
 from trtbot.model.shapes.plan import POINTS, shape_fits
 from trtbot.model.weights import require_inside
+from trtbot.results import Record
 
 Array = NDArray[Any]
 
@@ -26,17 +27,25 @@ Array = NDArray[Any]
 class Sample:
     label: str
     arrays: dict[str, Array]  # inputs that it leaves out are generated
+    rows: Sequence[str] = ()  # the file or line behind each item of its batch
 
     @property
     def shapes(self) -> dict[str, tuple[int, ...]]:
         return {name: array.shape for name, array in self.arrays.items()}
 
 
+class DecodedSample(Record):
+    """Pictures, sound or text that the graph process has written as arrays."""
+
+    rows: list[str]
+    file: Path
+
+
 def load_samples(files: Sequence[Path], inputs: Sequence[Input], boundary: Path, size_limit: int) -> list[Sample]:
     samples = []
     ports = {port.name: port for port in inputs}
     taken = set(POINTS)
-    for path, name in zip(files, _shortest_names(files), strict=True):
+    for path, name in zip(files, shortest_names(files), strict=True):
         require_inside(path, boundary, f"The sample '{name}'")
         refuse_pointer(path, f"The sample '{name}'")
         found = _read(path, list(ports), size_limit)
@@ -49,7 +58,7 @@ def load_samples(files: Sequence[Path], inputs: Sequence[Input], boundary: Path,
     return samples
 
 
-def _shortest_names(files: Sequence[Path]) -> list[str]:
+def shortest_names(files: Sequence[Path]) -> list[str]:
     """Name the files by as many of their folders as it takes to tell them apart."""
     for depth in range(1, max((len(path.parts) for path in files), default=0)):
         if len(set(names := ["/".join(path.parts[-depth:]) for path in files])) == len(files):

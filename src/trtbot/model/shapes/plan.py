@@ -80,6 +80,13 @@ class ShapePlan(Record):
             for low, _, high in [self.shapes[name]]
         )
 
+    def required_span(self, name: str, axis: int) -> tuple[int, int | None]:
+        """Return the sizes that the model or the user allows on an axis. A guess sets no bounds."""
+        size = self.axes[name][axis]
+        if isinstance(size, int):
+            return size, size
+        return (self.sizes[size][0], self.sizes[size][2]) if size in self.given else (1, None)
+
     def halved(self) -> "ShapePlan":
         """Return the plan with its large guesses at half their size, as far as the samples allow."""
         large = [
@@ -94,7 +101,11 @@ class ShapePlan(Record):
 
 
 def plan_shapes(
-    inputs: Sequence[Input], entry: ModelEntry, sample_shapes: Sequence[Mapping[str, Shape]] = (), widen: bool = True
+    inputs: Sequence[Input],
+    entry: ModelEntry,
+    sample_shapes: Sequence[Mapping[str, Shape]] = (),
+    widen: bool = True,
+    defaults: Mapping[str, Sizes] | None = None,
 ) -> ShapePlan:
     """With `widen`, samples extend the default sizes. Without it, the profile spans them and no more."""
     axes = {port.name: _declared_shape(port, entry, sample_shapes) for port in inputs}
@@ -112,7 +123,7 @@ def plan_shapes(
     def sizes_of(name: str) -> Sizes:
         if name in given:
             return given[name]
-        low, opt, high = DEFAULTS[roles[name]]
+        low, opt, high = (defaults or {}).get(name, DEFAULTS[roles[name]])
         if name not in sampled:
             return low, opt, high
         least, most = sampled[name]

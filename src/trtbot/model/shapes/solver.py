@@ -24,7 +24,7 @@ _USUAL_SIZES: dict[Role, tuple[int, ...]] = {
     "past": (1, 0),
 }
 _STRIDES = (1, 2, 4, 7, 8, 14, 16, 28, 32, 56, 64, 128)
-_LOST_IN_ROUNDING = 0.02  # a size that moves by less than this share is as good as fixed
+_LOST_IN_ROUNDING = 0.05  # a size that moves by less than this share is as good as fixed
 _LARGEST_NAMED_SIZE = 4096
 
 

@@ -29,6 +29,8 @@ class Upload:
             self._add(f"plugins/{index}/{Path(plugin).name}", Path(plugin)) if Path(plugin).is_file() else plugin
             for index, plugin in enumerate(request["plugins"])
         ]
+        if cache := request["calibration_cache"]:
+            moved["calibration_cache"] = self._add("calibration.cache", Path(cache))
         moved["timing_cache"] = self._add_output(request["timing_cache"])
         moved["engine_file"] = self._add_output(request["engine_file"])
         return moved

@@ -11,7 +11,7 @@ from polygraphy.logger import G_LOGGER
 
 from ...channel import Channel
 from ...protocol import BuildRequest, Probe, Setup
-from ...system import cuda_driver, environment
+from ...system import cuda_driver, cuda_runtime, environment
 from ...system.gpu_lock import claim_gpu
 from . import compat
 from .settings import available_settings
@@ -47,6 +47,8 @@ def execute(request: BuildRequest, channel: Channel) -> None:
             gpu.take()
         elif request["run"]:  # its builder would stop to do this, and its parser does not need it
             threading.Thread(target=cuda_driver.create_context).start()
+        if request["calibration"]:  # Polygraphy's calibrator copies to the GPU itself
+            cuda_runtime.make_findable()
         register_plugins(request)  # before the first stage, so that a library that crashes is not blamed on the model
         started = time.monotonic()
         channel.send(stage="parse")
@@ -58,5 +60,6 @@ def execute(request: BuildRequest, channel: Channel) -> None:
         if request["engine_file"]:
             Path(request["engine_file"]).write_bytes(engine)
         if request["run"]:
+            cuda_runtime.make_findable()
             channel.send(stage="run")
             run_engine(engine, request, channel, gpu)

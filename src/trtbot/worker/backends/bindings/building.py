@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import glob
-import re
+import io
 from pathlib import Path
 from typing import Any, Iterator, Mapping, NamedTuple, Sequence
 
@@ -14,10 +14,9 @@ from ...channel import Channel
 from ...protocol import EMPTY_ENGINE, BuildRequest, FeedFiles, StageFailed, no_dla_core
 from ..profiles import calibration_feeds, shapes_of, value_range
 from . import compat
+from .network import float_layers_of, tensors_of
 from .plugins import load_plugins, refuse_plugin_nodes
 from .settings import Draft, apply_settings
-
-_NODE_IN_METADATA = re.compile(r"\[ONNX Layer: (.*?)(?: \| .*?)?\](?=$|[\x1e\x1f\[])")
 
 
 class Parsed(NamedTuple):
@@ -54,28 +53,22 @@ def build_engine(parsed: Parsed, request: BuildRequest, channel: Channel) -> Any
     for layer in float_layers_of(parsed.network, request["keep_fp32"]):
         _pin_to_fp32(layer)
     samples = calibration_feeds(request["feeds"], request["calibration"])
-    config = _create_config(parsed, request, _calibrator(parsed.network, samples) if samples else None)
+    calibrator = _calibrator(parsed.network, samples, request) if samples or request["calibration_cache"] else None
+    config = _create_config(parsed, request, calibrator)
+    if request["times_layers"] and hasattr(config, "profiling_verbosity"):  # or its layers do not name their nodes
+        config.profiling_verbosity = compat.tensorrt().ProfilingVerbosity.DETAILED
     channel.send(ignored_settings=apply_settings(Draft(parsed.network, config, request)))
     if request["dla_core"] is not None:
         config.DLA_core = request["dla_core"]
     if samples:
         print(f"[I] Calibrating INT8 on {len(samples)} of {len(request['calibration'])} samples.")
         shapes = {name: [shape] * 3 for name, shape in shapes_of(samples[0]).items()}
-        profile = _profile(parsed.network, shapes, samples[:1])
+        profile = _profile(parsed.network, shapes, samples[:1], request)
         config.set_calibration_profile(profile.to_trt(parsed.builder, parsed.network))
     engine = polygraphy_trt.engine_bytes_from_network(parsed, config, save_timing_cache=request["timing_cache"])
     if not engine.nbytes:
         raise StageFailed(EMPTY_ENGINE)
     return engine
-
-
-def float_layers_of(network: Any, node_names: Sequence[str]) -> Iterator[Any]:
-    """Yield the FP32 layers that these nodes became. One has its node's name, and from 8.6 all have it as metadata."""
-    names, float32 = set(node_names), compat.tensorrt().float32
-    for layer in network if names else ():
-        is_named = not names.isdisjoint([layer.name, *_NODE_IN_METADATA.findall(getattr(layer, "metadata", ""))])
-        if is_named and all(layer.get_output(index).dtype == float32 for index in range(layer.num_outputs)):
-            yield layer
 
 
 def _pin_to_fp32(layer: Any) -> None:
@@ -90,7 +83,10 @@ def _create_config(parsed: Parsed, request: BuildRequest, calibrator: Any) -> An
         parsed.builder,
         parsed.network,
         tf32=True,  # TensorRT's own default, which Polygraphy would turn off
-        profiles=[_profile(parsed.network, request["profile"], request["feeds"])],
+        profiles=[
+            _profile(parsed.network, shapes, [feed for feed in request["feeds"] if feed["profile"] == number], request)
+            for number, shapes in enumerate([request["profile"], *request["more_profiles"]])
+        ],
         # For DLA, Polygraphy sets "prefer", as trtexec does.
         precision_constraints="obey" if request["keep_fp32"] and not uses_dla else None,
         load_timing_cache=timing_cache if timing_cache and Path(timing_cache).exists() else None,
@@ -101,26 +97,36 @@ def _create_config(parsed: Parsed, request: BuildRequest, calibrator: Any) -> An
     )
 
 
-def _profile(network: Any, shapes: Mapping[str, Sequence[Any]], feeds: Sequence[FeedFiles]) -> Any:
+def _profile(
+    network: Any, shapes: Mapping[str, Sequence[Any]], feeds: Sequence[FeedFiles], request: BuildRequest
+) -> Any:
     profile = polygraphy_trt.Profile()
-    for tensor in map(network.get_input, range(network.num_inputs)):
+    for tensor in tensors_of(network, "input"):
+        name = compat.model_name_of(tensor.name, request)
         pattern = glob.escape(tensor.name)  # to Polygraphy, `x[0]` is a pattern that matches `x0`
         if tensor.is_shape_tensor:
             if feeds:
-                profile.add(pattern, *value_range(feeds, tensor.name))
-        elif tensor.name in shapes:
-            profile.add(pattern, *shapes[tensor.name])
+                profile.add(pattern, *value_range(feeds, name))
+        elif name in shapes:
+            profile.add(pattern, *shapes[name])
         elif all(size >= 0 for size in tensor.shape):
             profile.add(pattern, *[tuple(tensor.shape)] * 3)
     return profile
 
 
-def _calibrator(network: Any, samples: Sequence[FeedFiles]) -> Any:
+def _calibrator(network: Any, samples: Sequence[FeedFiles], request: BuildRequest) -> Any:
     # TensorRT calibrates in FP32, so only indices and booleans keep their own types.
     own_types = {"INT32": np.int32, "INT64": np.int64, "BOOL": np.bool_}
-    tensors = map(network.get_input, range(network.num_inputs))
-    types = {tensor.name: own_types.get(tensor.dtype.name, np.float32) for tensor in tensors}
-    return polygraphy_trt.Calibrator(
-        {name: np.load(sample["files"][name]).astype(dtype, order="C") for name, dtype in types.items()}
-        for sample in samples
-    )
+
+    def batches() -> Iterator[dict[str, Any]]:
+        for sample in samples:
+            tensors = tensors_of(network, "input")
+            files = [sample["files"][compat.model_name_of(tensor.name, request)] for tensor in tensors]
+            arrays = [
+                np.load(f).astype(own_types.get(t.dtype.name, np.float32), order="C") for f, t in zip(files, tensors)
+            ]
+            # Polygraphy mistakes a shape input's values for its shape, and checks nothing of a pointer.
+            yield {t.name: array.ctypes.data if t.is_shape_tensor else array for t, array in zip(tensors, arrays)}
+
+    cache = request["calibration_cache"]  # Polygraphy writes it back, so it gets a copy
+    return polygraphy_trt.Calibrator(batches(), cache=io.BytesIO(Path(cache).read_bytes()) if cache else None)

@@ -8,6 +8,7 @@ import importlib.util
 import os
 from typing import Any
 
+from ...protocol import BuildRequest
 from ...system import cuda_driver
 
 _USE_RTX = "POLYGRAPHY_USE_TENSORRT_RTX"
@@ -61,9 +62,20 @@ def network_options(strongly_typed: bool) -> dict[str, bool]:
     }
 
 
+def is_strongly_typed(request: BuildRequest) -> bool:
+    return request["strongly_typed"] or not capabilities()["precision_flags"]
+
+
+def model_name_of(tensor: str, request: BuildRequest) -> str:
+    """The parser puts two underscores before an input that is also an output."""
+    is_renamed = tensor not in request["input_types"] and tensor[2:] in request["input_types"]
+    return tensor[2:] if is_renamed and tensor.startswith("__") else tensor
+
+
 def parser_error(error: Any) -> dict[str, Any]:
     return {
-        "code": error.code().name,
+        # `ErrorCode.name` is a method up to 10.3, and text after that.
+        "code": next(name for name, code in type(error.code()).__members__.items() if code == error.code()),
         "description": error.desc(),
         "node_index": error.node() if error.node() >= 0 else None,
         "node_name": error.node_name() if hasattr(error, "node_name") else None,

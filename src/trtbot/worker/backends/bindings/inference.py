@@ -17,7 +17,7 @@ from ...system import cuda_driver, jetson
 from ...system.gpu_lock import GpuClaim
 from ..repeats import repeat, save_runs
 from . import compat
-from .timing import time_inferences
+from .timing import time_inferences, time_layers
 
 # Eight waiting engines of this size leave seven eighths of the GPU's memory to the one whose turn it is.
 _SMALL_ENGINE_SHARE = 1 / 64
@@ -37,7 +37,11 @@ def run_engine(serialized_engine: Any, request: BuildRequest, channel: Channel, 
     runtime = compat.tensorrt().Runtime(polygraphy_trt.get_trt_logger())
     if request["dla_core"] is not None:
         runtime.DLA_core = request["dla_core"]
+    if request["builder"].get("version_compatible") and hasattr(runtime, "engine_host_code_allowed"):
+        runtime.engine_host_code_allowed = True  # such an engine holds its own runtime, and it was just built here
     engine = polygraphy_trt.engine_from_bytes(serialized_engine, runtime)
+    if request["builder"].get("strip_weights") and hasattr(compat.tensorrt(), "OnnxParserRefitter"):
+        _put_weights_back(engine, request["model"])
     channel.send(device_memory_bytes=compat.device_memory(engine))
     if not _is_small(serialized_engine.nbytes + compat.device_memory(engine)):
         gpu.take()
@@ -49,14 +53,20 @@ def run_engine(serialized_engine: Any, request: BuildRequest, channel: Channel, 
     runner = polygraphy_trt.TrtRunner(context)
     runner.activate()
     timed_feed = next(feed for feed in request["feeds"] if feed["is_opt"])
-    runs = {}
+    runs, profile = {}, 0
     for index, feed in enumerate(request["feeds"]):
-        outputs = repeat(functools.partial(_infer, runner, _load_inputs(engine, feed)))
+        if feed["profile"] != profile:
+            runner.set_profile(profile := feed["profile"])
+        # TensorRT reads a shape input from this very array, so it has to outlive the timed runs.
+        inputs = _load_inputs(engine, feed, request)
+        outputs = repeat(functools.partial(_infer, runner, inputs))
         if feed is timed_feed:
             with jetson.report_throttling(channel):
-                channel.send(times_ms=time_inferences(runner, request["capture_graph"]))
+                channel.send(times_ms=time_inferences(runner, request["capture_graph"] and request["dla_core"] is None))
             # The timed runs are queued back to back, as under load, and they show an engine that goes wrong with use.
             outputs.append(_left_on_device(runner, outputs[-1]))
+            if request["times_layers"]:
+                channel.send(layers=time_layers(runner))
         runs[feed["label"]] = save_runs(outputs, Path(request["folder"]), index)
     channel.send(runs=runs)
     runner.deactivate()
@@ -67,13 +77,22 @@ def _is_small(size: int) -> bool:
     return gpu is not None and size <= gpu["memory_bytes"] * _SMALL_ENGINE_SHARE
 
 
-def _load_inputs(engine: Any, feed: FeedFiles) -> dict[str, Any]:
+def _put_weights_back(engine: Any, model: str) -> None:
+    trt, logger = compat.tensorrt(), polygraphy_trt.get_trt_logger()
+    refitter = trt.Refitter(engine, logger)
+    reader = trt.OnnxParserRefitter(refitter, logger)  # owns the weights until the refit is done
+    if not reader.refit_from_file(model) or not refitter.refit_cuda_engine():
+        raise StageFailed("The stripped engine could not be refitted with the model's weights.")
+
+
+def _load_inputs(engine: Any, feed: FeedFiles, request: BuildRequest) -> dict[str, Any]:
     """Load the inputs in the engine's types: TensorRT 8 narrows INT64, and a converted graph may take FP32."""
     inputs = {}
     for name in map(engine.get_tensor_name, range(engine.num_io_tensors)):
-        if name in feed["files"]:
+        file = feed["files"].get(compat.model_name_of(name, request))
+        if file and engine.get_tensor_mode(name) == compat.tensorrt().TensorIOMode.INPUT:
             dtype = DataType.from_dtype(engine.get_tensor_dtype(name), source_module="tensorrt").numpy()
-            inputs[name] = np.load(feed["files"][name]).astype(dtype, order="C")
+            inputs[name] = np.load(file).astype(dtype, order="C")
     return inputs
 
 

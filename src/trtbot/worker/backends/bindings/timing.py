@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import collections
 import ctypes
+import statistics
 import time
 from typing import Any, Callable
 
 from ...protocol import StageFailed
 from ...system.cuda_driver import CudaError, call, fetch
+from ..layers import metadata_by_layer, nodes_in_metadata
+from . import compat
 
 _WARM_UP_SECONDS = 0.05
 _TIMED_SECONDS = 0.1
@@ -39,6 +43,26 @@ def time_inferences(runner: Any, capture_graph: bool) -> list[float]:
         call("cuEventRecord", event, stream)
     runner.stream.synchronize()
     return [fetch("cuEventElapsedTime", ctypes.c_float, start, end).value for start, end in zip(events, events[1:])]
+
+
+def time_layers(runner: Any) -> list[dict[str, Any]]:
+    """Return each layer's median time, on the inputs that the runner ran last."""
+    trt, times = compat.tensorrt(), collections.defaultdict(list)
+
+    class Profiler(trt.IProfiler):  # type: ignore[name-defined,misc]
+        def report_layer_time(self, name: str, milliseconds: float) -> None:
+            times[name].append(milliseconds)
+
+    runner.context.profiler = runner.trtbot_profiler = Profiler()  # the context does not keep it alive
+    for _ in range(_FEWEST_RUNS):
+        runner.context.execute_async_v3(runner.stream.ptr)
+        runner.stream.synchronize()
+    inspector = runner.context.engine.create_engine_inspector()
+    metadata = metadata_by_layer(inspector.get_engine_information(trt.LayerInformationFormat.JSON))
+    return [
+        {"name": name, "nodes": nodes_in_metadata(metadata.get(name, "")), "ms": statistics.median(each)}
+        for name, each in times.items()
+    ]
 
 
 def _captured(enqueue: Callable[[], None], stream: ctypes.c_void_p) -> Callable[[], None] | None:

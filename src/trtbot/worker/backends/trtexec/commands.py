@@ -6,11 +6,13 @@ from typing import Any, Mapping, Sequence
 
 from ...protocol import BuildRequest, MachineError
 from ..bindings.plugins import exports_creators
-from .settings import write_options
+from .settings import by_name, write_options
 from .version import TrtexecVersion
 
 TIMES_FILE = "times.json"
 OUTPUTS_FILE = "outputs.json"
+PROFILE_FILE = "profile.json"
+LAYERS_FILE = "layers.json"
 _ONE_RUN = ["--warmUp=0", "--iterations=1", "--duration=0"]
 _TIMED_RUNS = ["--warmUp=50", "--iterations=20", "--duration=0.1", f"--exportTimes={TIMES_FILE}"]
 
@@ -21,15 +23,44 @@ def build_command(
     """`profile` has the min, opt and max of each dynamic input: its shape, or for a shape tensor its values."""
     command = [release.path, f"--onnx={request['model']}", f"--saveEngine={engine}"]
     command.append("--skipInference" if release.since(8, 6) else "--buildOnly")
-    for index, point in enumerate(("min", "opt", "max")):
-        command += _shapes(f"--{point}Shapes", {name: points[index] for name, points in profile.items()})
+    if request["more_profiles"] and not release.since(10):
+        raise MachineError("trtexec builds several profiles only from TensorRT 10. Use the Python bindings here.")
+    for number, shapes in enumerate([profile, *({**profile, **more} for more in request["more_profiles"])]):
+        command += [f"--profile={number}"] if request["more_profiles"] else []
+        for index, point in enumerate(("min", "opt", "max")):
+            named = {_engine_name(name, request): points[index] for name, points in shapes.items()}
+            command += _shapes(f"--{point}Shapes", named)
     command += _precision_options(release, request)
-    command += write_options(request["builder"], release.version)
+    command += write_options(_builder_settings(request), release.version)
     if request["timing_cache"]:
         command.append(f"--timingCacheFile={request['timing_cache']}")
     if request["dla_core"] is not None:
-        command += ["--allowGPUFallback", "--noCudaGraph"] if release.since(11) else ["--allowGPUFallback"]
+        command += ["--allowGPUFallback"] if request["builder"].get("gpu_fallback", True) else []
+        command += ["--noCudaGraph"] if release.since(11) else []
     return command + _system_options(release, request)
+
+
+def _builder_settings(request: BuildRequest) -> dict[str, Any]:
+    """Add what the request asks for by other means to the user's settings, since an option may be given only once."""
+    settings = {
+        key: value for key, value in request["builder"].items() if key not in ("calibration_cache", "strongly_typed")
+    }
+    if pinned := dict.fromkeys(request["keep_fp32"], "fp32"):
+        # For DLA, trtexec sets "prefer" in any case.
+        settings.setdefault("precision_constraints", "obey" if request["dla_core"] is None else "prefer")
+        settings.update(
+            {key: {**settings.get(key, {}), **pinned} for key in ("layer_precisions", "layer_output_types")}
+        )
+    if request["calibration_cache"]:
+        settings["calibration_cache"] = request["calibration_cache"]
+    if request["times_layers"]:
+        settings["profiling_verbosity"] = "detailed"
+    return settings
+
+
+def _engine_name(name: str, request: BuildRequest) -> str:
+    """The parser puts two underscores before an input that is also an output."""
+    return f"__{name}" if name in request["output_types"] else name
 
 
 def run_command(
@@ -41,10 +72,22 @@ def run_command(
     *,
     timed: bool,
     raw: bool,
+    profile: int = 0,
 ) -> list[str]:
+    shapes, files = (
+        {_engine_name(n, request): each for n, each in shapes.items()},
+        {_engine_name(n, request): each for n, each in files.items()},
+    )
     command = [release.path, f"--loadEngine={engine}", *_shapes("--shapes", shapes), *_by_name("--loadInputs", files)]
     command += _TIMED_RUNS if timed else _ONE_RUN
     command.append("--dumpRawBindingsToFile" if raw else f"--exportOutput={OUTPUTS_FILE}")
+    command += [f"--useProfile={profile}"] if profile else []
+    if request["builder"].get("version_compatible") and release.since(8, 6):
+        command.append("--versionCompatible")
+    if request["builder"].get("strip_weights") and release.since(10):  # with the model, trtexec refits the engine
+        command += ["--stripWeights", f"--onnx={request['model']}"]
+    if timed and request["times_layers"]:
+        command += ["--separateProfileRun", f"--exportProfile={PROFILE_FILE}", f"--exportLayerInfo={LAYERS_FILE}"]
     use_graph = timed and request["capture_graph"] and request["dla_core"] is None
     if release.since(11):
         # Without the transfers, a raw dump is of a buffer that was never filled.
@@ -58,10 +101,6 @@ def _precision_options(release: TrtexecVersion, request: BuildRequest) -> list[s
     options = [f"--{flag.lower()}" for flag in request["flags"]]
     if request["strongly_typed"] and not release.since(11):
         options.append("--stronglyTyped")
-    if pinned := dict.fromkeys(request["keep_fp32"], "fp32"):
-        # For DLA, trtexec sets "prefer" in any case.
-        options.append(f"--precisionConstraints={'obey' if request['dla_core'] is None else 'prefer'}")
-        options += _by_name("--layerPrecisions", pinned) + _by_name("--layerOutputTypes", pinned)
     return options
 
 
@@ -79,11 +118,4 @@ def _shapes(option: str, shapes: Mapping[str, Sequence[int]]) -> list[str]:
 
 
 def _by_name(option: str, values: Mapping[str, str]) -> list[str]:
-    # trtexec splits each pair at its last colon, so only these two have no spelling.
-    for name in values:
-        if "," in name or "'" in name:
-            raise MachineError(
-                f"trtexec cannot be given the name {name!r}, as it has a comma or a quote. "
-                "Rename it, or use TensorRT's Python bindings on this target."
-            )
-    return [f"{option}={','.join(f'{name}:{value}' for name, value in values.items())}"] if values else []
+    return [f"{option}={by_name(values)}"] if values else []

@@ -9,6 +9,7 @@ from typing import Any, Iterable, Mapping
 
 import numpy as np
 
+from ..layers import metadata_by_layer, nodes_in_metadata
 from .version import TrtexecVersion
 
 _MOST_TIMES = 200
@@ -68,6 +69,16 @@ def read_exported_outputs(file: Path, types: Mapping[str, str], release: Trtexec
 def read_times(file: Path) -> list[float]:
     """Return the milliseconds of each run of `--exportTimes`, without its copies to and from the GPU."""
     return [float(run["computeMs"]) for run in json.loads(file.read_text())[-_MOST_TIMES:]]
+
+
+def read_layer_times(profile: Path, layers: Path) -> list[dict[str, Any]]:
+    """The profile's first item is the count of runs."""
+    metadata = metadata_by_layer(layers.read_text(errors="replace"))
+    return [
+        {"name": layer["name"], "nodes": nodes_in_metadata(metadata.get(layer["name"], "")), "ms": layer["medianMs"]}
+        for layer in json.loads(profile.read_text(errors="replace"), strict=False)
+        if "name" in layer
+    ]
 
 
 def _read_values(text: bytes, dtype: str, release: TrtexecVersion) -> Any:

@@ -15,7 +15,7 @@ from ...protocol import BuildRequest, FeedFiles, StageFailed
 from ...system import jetson
 from ..repeats import save_runs
 from . import formats
-from .commands import OUTPUTS_FILE, TIMES_FILE, run_command
+from .commands import LAYERS_FILE, OUTPUTS_FILE, PROFILE_FILE, TIMES_FILE, run_command
 from .process import run_trtexec
 from .version import TrtexecVersion
 
@@ -54,7 +54,14 @@ class EngineRunner:
             log: list[str] = []
             shapes, files = self._write_inputs(feed, folder)
             command = run_command(
-                self._release, self._request, str(self._engine), shapes, files, timed=timed, raw=self._raw
+                self._release,
+                self._request,
+                str(self._engine),
+                shapes,
+                files,
+                timed=timed,
+                raw=self._raw,
+                profile=feed["profile"],
             )
             with jetson.report_throttling(self._channel) if timed else contextlib.nullcontext():
                 run_trtexec(command, folder, log.append)
@@ -63,6 +70,8 @@ class EngineRunner:
             try:
                 if timed:
                     self._channel.send(times_ms=formats.read_times(folder / TIMES_FILE))
+                if timed and self._request["times_layers"]:
+                    self._channel.send(layers=formats.read_layer_times(folder / PROFILE_FILE, folder / LAYERS_FILE))
                 if self._raw:
                     return formats.read_raw_outputs(log, folder)
                 return formats.read_exported_outputs(
