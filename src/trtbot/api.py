@@ -23,6 +23,7 @@ def check(
     fix: bool = True,
     cache: bool = True,
     out: PathLike | None = None,
+    also_for: str | Iterable[str] = (),
 ) -> Report:
     """Do what `trtbot check` does. A model that fails is a result; bad arguments or config raise `UsageError`."""
     from trtbot.flows.local import check_project
@@ -37,6 +38,7 @@ def check(
         fix=fix,
         cache=cache,
         out=_optional_path(out),
+        also_for=_as_list(also_for),
     )
     if report.interrupted:
         raise KeyboardInterrupt

@@ -135,7 +135,7 @@ def test_the_graph_points_to_a_known_fault(opset, mode, nodes):
     ("environment", "advice"),
     [
         (Environment(tensorrt="8.4.1"), "Upgrade to TensorRT 8.5 or newer"),
-        (Environment(tensorrt="8.2.1", jetson=Jetson()), "Upgrade to a JetPack with TensorRT 8.5"),
+        (Environment(tensorrt="8.2.1", jetson=Jetson()), "Upgrade to JetPack 5.1 (TensorRT 8.5"),
         (Environment(tensorrt="1.7.1", product="tensorrt-rtx"), "Replace GridSample"),
     ],
 )

@@ -89,7 +89,7 @@ def test_the_page_is_self_contained():
 def test_findings_show_causes_and_notes(format):
     text = render_findings(Findings(diagnoses=failed().diagnoses, notes=["INT64 weights are harmless."]), format)
     assert all(part in text for part in ("`/head/NonZero`", "post-processing", "Plugin not found", "harmless"))
-    assert "no failure" in render_findings(Findings(), format)
+    assert "no TensorRT output" in render_findings(Findings(), format)
 
 
 def test_json_is_strict_whatever_the_values():

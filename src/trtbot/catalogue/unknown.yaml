@@ -6,6 +6,7 @@
   explanation: No signature fits this failure, so trtbot does not guess at its cause.
   fixes: ["Once you know the cause, fill in the signature template, so that it is named next time."]
   cases:
+    elsewhere: {summary: "It failed, but the log has no output of TensorRT's: {error}"}
     silent: {summary: It failed without an error message.}
 
 - id: parser-crash

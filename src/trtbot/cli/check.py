@@ -19,6 +19,9 @@ def check(
     target: options.Targets = None,
     tensorrt: options.TensorRT = None,
     changed_since: Annotated[str | None, typer.Option(metavar="REF", help="Only models changed since this.")] = None,
+    also_for: Annotated[
+        list[str] | None, typer.Option(metavar="RELEASE", help="Predict what this refuses: jetpack-6.2, 10.3.")
+    ] = None,
     no_fix: Annotated[bool, typer.Option("--no-fix", help="Diagnose failures, but try no fixes.")] = False,
     no_cache: options.NoCache = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the report, logs and fixes here.")] = None,
@@ -43,6 +46,7 @@ def check(
         cache=not no_cache,
         out=out,
         keep_engines=keep_engines,
+        also_for=also_for or (),
     )
     templates = project.trusted_root / project.config.templates
     sys.stdout.write(render_report(report, format.value, templates, **options.terminal_style()))

@@ -78,6 +78,9 @@ class ModelEntry(Section):
     )
     budget: Budget = Field(default_factory=Budget, description="Limits on the engine's latency, memory and size.")
     targets: OneOrMore[str] = Field([], description="Targets to check on. By default, all.")
+    also_for: OneOrMore[Annotated[str, AlsoWrittenAs("number")]] = Field(
+        [], description="Releases that are not at hand, such as `jetpack-6.2`, to predict refused nodes for."
+    )
     rewrites: OneOrMore[RewriteText] = Field(
         [], description="Rewrites of the graph, applied in order before each build."
     )

@@ -1,13 +1,15 @@
 # Fixes that many signatures share, through `use: NAME`. The first entry whose conditions hold is given.
 upgrade:
-  - when: {jetson: true}
-    summary: Upgrade JetPack to get a newer TensorRT. On a Jetson, TensorRT comes with JetPack and not from pip.
+  - when: {jetson: true, known: newer}
+    summary: Upgrade to {newer}. On a Jetson, a newer TensorRT comes with JetPack and not from pip.
   - when: {rtx: true}
     summary: Try the latest TensorRT-RTX release, or classic TensorRT, which supports more.
-  - Upgrade to a newer TensorRT release (on a Jetson, a newer JetPack).
+  - when: {known: newer}
+    summary: "Try another TensorRT release: upgrade to {newer}, or go back to one that built this model."
 
 fold-constants:
-  - summary: Fold constants, so that values which the exporter left as small computations become initializers.
+  - when: {not_log: '--fold-constants|[Ff]olded\w*\.onnx|Folding Constants|slimming with onnxslim|onnx-?sim'}
+    summary: Fold constants, so that values which the exporter left as small computations become initializers.
     command: polygraphy surgeon sanitize model.onnx --fold-constants -o folded.onnx
 
 keep-fp32:
@@ -32,6 +34,8 @@ report:
     command: trtbot reduce model.onnx --output reduced.onnx
 
 raise-workspace:
+  - when: {log: 'Memory Pools.{0,30}workspace: default', trtbot: false}
+    summary: The workspace has no limit already, so free GPU memory, or build with a smaller batch or resolution.
   - when: {trtbot: true}
     summary: Remove `builder.workspace` from this model's entry, or increase it. With no limit TensorRT may use the whole GPU.
   - when: {log: 'TensorRT EP |tensorrt_execution_provider'}
@@ -88,7 +92,7 @@ optimization-level:
     config: "builder: {optimization_level: 2}"
   - when: {command: 'builder-?Optimization-?Level[= ]+[45]'}
     summary: Go back to the default builder optimization level, 3. The higher levels try kernels that are used less.
-  - when: {tensorrt: ">=8.6"}
+  - when: {tensorrt: ">=8.6", not_command: 'builder-?Optimization-?Level[= ]+[0-2]'}
     summary: >-
       Simplify the graph (`polygraphy surgeon sanitize --fold-constants`), make its shapes static, or from TensorRT 8.6
       try another `--builderOptimizationLevel` (0 to 5). Each changes the fusions that TensorRT picks.
@@ -159,6 +163,10 @@ rewrite-operator:
 load-plugin:
   - when: {trtbot: true}
     summary: Build the TensorRT plugin library for {op|the operator}, and list it under the target's `plugins`.
+  - when: {log: 'Loading supplied plugin library|Successfully loaded tensorrt plugins'}
+    summary: >-
+      A plugin library is loaded already, but it does not register {op|the operator} under the name, version and
+      namespace that the model asks for. Rebuild the plugin library for this TensorRT, and compare those three.
   - >-
     Build the TensorRT plugin library for {op|the operator} and load it first, with trtexec's `--staticPlugins=LIB.so`
     (`--plugins` before 8.6), `ctypes.CDLL` or LD_PRELOAD.
@@ -174,3 +182,7 @@ set-profile:
   - >-
     Add an optimization profile for every dynamic input: `--minShapes`, `--optShapes` and `--maxShapes` in trtexec, or
     `profile.set_shape(name, min, opt, max)` and `config.add_optimization_profile(profile)`.
+
+platform-versions:
+  - when: {known: shipped}
+    summary: "Install what {platform} was built for, which is {shipped}."

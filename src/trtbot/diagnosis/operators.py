@@ -23,11 +23,6 @@ def operator_kind(node: NodeFacts) -> OperatorKind | None:
     return next((kind for kind in kinds if node.op_type in operator_names(kind)), "custom")
 
 
-def first_release(op_type: str) -> str | None:
-    """Return the TensorRT release that first imported an operator, where that is known."""
-    return next((release for release, names in _operators()["since"].items() if op_type in names.split()), None)
-
-
 @functools.cache
 def operator_names(kind: OperatorKind) -> frozenset[str]:
     return frozenset(_operators()[kind].split())

@@ -61,13 +61,3 @@ bundled: >-
   NMS_TRT NMSDynamic_TRT Normalize_TRT PillarScatterPlugin PriorBox_TRT Proposal ProposalDynamic ProposalLayer_TRT
   PyramidROIAlign_TRT Region_TRT Reorg_TRT ResizeNearest_TRT ROIAlign_TRT RPROI_TRT ScatterReduction SpecialSlice_TRT
   VoxelGeneratorPlugin
-
-# The first release whose parser imports each operator, from onnx-tensorrt's release branches.
-since:
-  "7.2": Celu CumSum EyeLike GatherElements GreaterOrEqual If LessOrEqual LpNormalization LpPool ReverseSequence
-  "8.0": NonMaxSuppression ScatterND
-  "8.2": Einsum GatherND IsNaN Round Scatter ScatterElements Sign
-  "8.4": HardSwish Shrink Xor
-  "8.5": GridSample MeanVarianceNormalization Mod NonZero OneHot RandomNormal RandomNormalLike RoiAlign Trilu
-  "8.6": GroupNormalization IsInf LayerNormalization
-  "10.0": CastLike Gelu Hardmax Mish

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import BinaryIO, Literal
 
+from trtbot.catalogue.wording import shorten
 from trtbot.diagnosis.context import FailureContext, ParserError
 from trtbot.diagnosis.log import ending, setup_facts
 from trtbot.diagnosis.log.reader import read_messages
-from trtbot.diagnosis.log.records import Message, RejectedNode
-from trtbot.diagnosis.log.source import shorten
+from trtbot.diagnosis.log.records import LONGEST_LINE, Message, RejectedNode
 from trtbot.diagnosis.matching.patterns import MessageIndex
 from trtbot.diagnosis.node_names import GraphIndex
+from trtbot.diagnosis.releases.platforms import Platform, jetpack_of_l4t, numbers, platforms
+from trtbot.diagnosis.releases.routes import Machine, newer_release
 from trtbot.results import Environment, OutputComparison, Stage
 
 
@@ -32,6 +34,11 @@ class Situation:
     opset: int | None
     run_by_trtbot: bool
     failed_comparisons: list[OutputComparison]
+    platform: Platform | None
+
+    @property
+    def machine(self) -> Machine:
+        return Machine(self.version, self.jetson, self.compute_capability, self.platform)
 
     def placeholders(self) -> dict[str, str]:
         """Return the values that any signature's text may use."""
@@ -44,16 +51,23 @@ class Situation:
             "signal": self.signal,
             "stage": self.stage,
             "precision": self.precision and self.precision.upper(),
+            "newer": newer_release(self.machine),
+            "platform": self.platform and self.platform.title,
+            "shipped": self.platform and f"TensorRT {self.platform.tensorrt} with CUDA {self.platform.cuda}",
             "opset": self.opset and str(self.opset),
         }
         return {name: value for name, value in values.items() if value}
 
 
 def read_situation(log: BinaryIO, context: FailureContext) -> Situation:
-    index = MessageIndex(_with_parser_errors(read_messages(log), context))
+    index = MessageIndex(_with_parser_errors(read_messages(log, refuse_other_files=context.succeeded is None), context))
     environment = context.environment or Environment()
     gpu = environment.gpu
+    jetson = environment.jetson is not None if context.environment else setup_facts.is_jetson(index)
     version = environment.tensorrt or setup_facts.read_version(index)
+    platform = _platform(index, environment, version if jetson else None)
+    if platform and platform.kind != "onnxruntime":  # which loads whatever TensorRT it finds
+        version = version or platform.tensorrt
     command = context.command or setup_facts.read_command(index) or ""
     stopped: Literal["timeout", "memory"] | None = (
         "memory" if context.memory_exceeded else "timeout" if context.timed_out else None
@@ -69,7 +83,8 @@ def read_situation(log: BinaryIO, context: FailureContext) -> Situation:
         stopped=stopped,
         version=version,
         rtx=(version or "").startswith("1.") or (version is None and setup_facts.mentions_rtx(index)),
-        jetson=environment.jetson is not None if context.environment else setup_facts.is_jetson(index),
+        jetson=jetson,
+        platform=platform,
         gpu=gpu.name if gpu else setup_facts.read_gpu(index),
         compute_capability=gpu.compute_capability if gpu else setup_facts.read_compute_capability(index),
         command=command,
@@ -79,6 +94,15 @@ def read_situation(log: BinaryIO, context: FailureContext) -> Situation:
         run_by_trtbot=context.builder is not None,
         failed_comparisons=[comparison for comparison in context.comparisons if comparison.failed],
     )
+
+
+def _platform(index: MessageIndex, environment: Environment, jetson_version: str | None) -> Platform | None:
+    if environment.tensorrt:
+        return jetpack_of_l4t(environment.jetson.l4t or "") if environment.jetson else None
+    release = numbers(jetson_version or "")[:2]
+    shipping = [each for each in platforms("jetpack") if numbers(each.tensorrt) == release]
+    named = setup_facts.read_platform(index)
+    return shipping[-1] if shipping and named not in shipping else named
 
 
 def _with_parser_errors(messages: list[Message], context: FailureContext) -> list[Message]:
@@ -95,7 +119,7 @@ def _with_parser_errors(messages: list[Message], context: FailureContext) -> lis
 
 
 def _as_message(error: ParserError, position: int) -> Message:
-    text = shorten(" ".join(f"In function {error.function}: {error.code}: {error.description}".split()))
+    text = shorten(" ".join(f"In function {error.function}: {error.code}: {error.description}".split()), LONGEST_LINE)
     node = RejectedNode(index=error.node_index, op_type=error.node_operator, name=error.node_name or None)
     return Message("error", text, position, position, node=node if error.node_operator or error.node_name else None)
 

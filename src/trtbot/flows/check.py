@@ -72,6 +72,10 @@ def _verdict(context: RunContext, job: Job) -> Trial:
     try:
         trial = run_trial(context, job)
         clear_or_blame_runner(context, trial)
+        if job.entry.also_for:
+            from trtbot.flows.predict import with_predictions
+
+            trial.result = with_predictions(context, job, trial.result)
         if is_too_slow(trial.result):
             trial.result = with_slow_layers(context, job, trial.result)
     except TrtbotError:

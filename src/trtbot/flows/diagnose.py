@@ -29,5 +29,5 @@ def diagnose_saved_log(
         # A file that is not a model is the cause, and says more than the parser's "failed to parse".
         findings = diagnose(log, FailureContext(), signatures)
         others = [found for found in findings.diagnoses if found.category not in ("unknown", "invalid-model")]
-        return Findings(diagnoses=[problem.diagnosis, *others], notes=findings.notes)
+        return findings.model_copy(update={"outcome": "failed", "diagnoses": [problem.diagnosis, *others]})
     return diagnose(log, FailureContext(graph=facts), signatures)

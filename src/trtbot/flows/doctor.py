@@ -5,6 +5,7 @@ from pathlib import Path
 
 from trtbot.config import Target
 from trtbot.config.project import Project
+from trtbot.diagnosis.releases.gpus import gpu_support
 from trtbot.errors import RunnerError
 from trtbot.flows.canary import run_canary
 from trtbot.flows.parallel import in_parallel
@@ -13,7 +14,6 @@ from trtbot.results import Environment, Result
 from trtbot.results.checkup import Checkup, TargetCheckup
 from trtbot.runner.gpus import installed_gpus, visible_gpus
 from trtbot.runner.machine import survey
-from trtbot.runner.support_matrix import gpu_support
 from trtbot.trial.blame import describe_failure
 from trtbot.trial.context import RunContext
 

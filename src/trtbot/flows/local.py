@@ -23,9 +23,10 @@ def check_project(
     cache: bool = True,
     out: Path | None = None,
     keep_engines: bool = False,
+    also_for: Sequence[str] = (),
 ) -> Report:
     fetched = fetch(project, paths, changed_since=changed_since, skip=[out] if out else [], write_cache=cache)
-    jobs = plan_jobs(project, fetched.models, precisions, targets, tensorrt)
+    jobs = plan_jobs(project, fetched.models, precisions, targets, tensorrt, also_for)
     with RunContext(project, out, read_cache=cache, write_cache=cache, keep_engines=keep_engines) as context:
         if jobs:
             context.start_early(jobs[0].target)

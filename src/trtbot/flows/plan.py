@@ -17,6 +17,7 @@ def plan_jobs(
     precisions: Sequence[Precision] = (),
     targets: Sequence[str] = (),
     tensorrt: str | None = None,
+    other_releases: Sequence[str] = (),
 ) -> list[Job]:
     """`precisions` replace each model's own, and `tensorrt` each target's. Without `targets`, use those at hand."""
     chosen = {name: project.target(name) for name in targets or targets_at_hand(project)}
@@ -32,13 +33,18 @@ def plan_jobs(
         return [LOCAL_TARGET]  # a model meant only for other runners is still worth a local check
 
     local = project.target(LOCAL_TARGET).model_copy(update={"tensorrt": tensorrt} if tensorrt else {})
-    return [
+    jobs = [
         Job(model.name, model.path, model.boundary, project.root, model.entry, name, chosen.get(name, local), *built_as)
         for model in models
         for ways in [_ways_to_build(project, model, precisions)]
         for name in targets_of(model)
         for built_as in ways
     ]
+    if not other_releases and not any(job.entry.also_for for job in jobs):
+        return jobs
+    from trtbot.flows.predict import also_for
+
+    return [also_for(job, other_releases) for job in jobs]
 
 
 def _ways_to_build(

@@ -8,6 +8,7 @@ class TensorFacts(Record):
     type: str | None = None  # ONNX's name in lower case, such as "float16", or "sequence", "optional" or "map"
     rank: int | None = None
     constant: bool = False  # known before the model runs
+    from_data: bool = False  # depends on the values of an input, and not only on its shape
 
 
 class NodeFacts(Record):

@@ -89,5 +89,16 @@ class Diagnosis(Record):
 class Findings(Record):
     """What a log shows: causes, root first, and harmless warnings as notes."""
 
+    outcome: Literal["failed", "succeeded", "unrecognised"] = "unrecognised"
+    has_tensorrt_output: bool = False
     diagnoses: list[Diagnosis] = []
     notes: list[str] = []
+
+    @property
+    def without_cause(self) -> str:
+        """What to say where there is no diagnosis."""
+        if self.outcome == "succeeded":
+            return "The log shows that TensorRT succeeded, and no failure after that."
+        if self.has_tensorrt_output:
+            return "The log has TensorRT's output, but shows neither an error nor a success. It may be cut off."
+        return "I see no TensorRT output in this."

@@ -7,6 +7,7 @@ from trtbot.results.changes import Attribution
 from trtbot.results.diagnosis import Diagnosis
 from trtbot.results.environment import Environment
 from trtbot.results.measurements import Metrics, OutputComparison
+from trtbot.results.predictions import Prediction
 from trtbot.results.scores import BudgetUse, Score, SlowLayer
 
 SCHEMA_VERSION = 1
@@ -37,6 +38,7 @@ class Result(Record):
     scores: list[Score] = []
     budget: list[BudgetUse] = []
     slow_layers: list[SlowLayer] = []
+    predictions: list[Prediction] = []  # for the releases in `also_for`
     trtexec: str | None = None  # builds the same engine
     metrics: Metrics = Metrics()
     environment: Environment | None = None

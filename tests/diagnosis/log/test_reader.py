@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tests.support.diagnosis import as_stream, findings, messages, signature_ids
 from trtbot.diagnosis.log import source
 from trtbot.diagnosis.log.reader import read_messages
+from trtbot.diagnosis.log.records import LONGEST_LINE
 from trtbot.errors import UsageError
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -162,7 +163,7 @@ def test_a_verbose_line_that_mentions_trouble_outlasts_the_chatter():
 def test_an_endless_line_keeps_its_two_ends():
     ((_, text),) = messages("[E] start" + "x" * 5_000_000 + "end")
     assert (text[:5], text[-3:]) == ("start", "end")
-    assert len(text) <= source.LONGEST_LINE
+    assert len(text) <= LONGEST_LINE
 
 
 @pytest.mark.parametrize("filler", [b"\0\0", b"a\n"])

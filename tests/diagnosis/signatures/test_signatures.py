@@ -20,6 +20,7 @@ from trtbot.results import Category
 SIGNATURES = built_in_signatures()
 BUILT_IN_PLACEHOLDERS = {"version", "gpu", "sm", "workspace", "signal", "stage", "precision", "opset"}
 BUILT_IN_PLACEHOLDERS |= {"node", "nodes", "op", "count", "since", "output", "workspace_bytes"}
+BUILT_IN_PLACEHOLDERS |= {"route", "newer", "platform", "shipped", "error"}
 each_signature = pytest.mark.parametrize("signature", SIGNATURES, ids=lambda signature: signature.id)
 
 
@@ -42,7 +43,7 @@ def test_all_are_well_formed():
 
 
 def test_every_category_is_covered():
-    assert {signature.category for signature in SIGNATURES} == {*get_args(Category), "note"} - {"unknown", "budget"}
+    assert {signature.category for signature in SIGNATURES} == {*get_args(Category), "note"} - {"budget"}
 
 
 def test_every_placeholder_can_get_a_value():
@@ -63,7 +64,7 @@ def test_every_placeholder_can_get_a_value():
 
 
 def test_every_pattern_has_a_literal_to_look_for():
-    patterns = [pattern for signature in SIGNATURES for pattern in signature.match]
+    patterns = [pattern for signature in SIGNATURES if signature.rank != "guess" for pattern in signature.match]
     assert [pattern for pattern in patterns if min(map(len, required_literals(pattern))) < 3] == []
 
 

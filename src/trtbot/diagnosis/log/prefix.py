@@ -15,6 +15,26 @@ _WORDS = "INTERNAL_ERROR|FATAL|CRITICAL|ERROR|ERR|WARNING|WARN|INFO|VERBOSE|DEBU
 _TIME = r"\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?Z?"
 _DATE = r"\d{2,4}[-/]\d\d[-/]\d{2,4}"
 
+# What the programs that run others put before each of their lines. It says nothing about the message.
+RUNNER_PREFIX = re.compile(
+    "(?:(?:"
+    + "|".join(
+        [
+            rf"(?:[A-Z][a-z]{{2}} [ \d]\d {_TIME}|{_DATE}T{_TIME}[+-]?[\d:]{{0,5}}|\[ *\d+\.\d{{6}}\]) [\w.-]{{1,64}} "
+            r"[\w./@()-]{1,64}(?:\[\d+\])?:",  # journald, syslog
+            rf"(?:[^\t]{{1,80}}\t){{0,2}}\d{{4}}-\d\d-\d\dT{_TIME}(?:[+-][\d:]{{4,5}})?"
+            r"(?: std(?:err|out) [FP]| \d\d[OE])?",  # CI jobs, Kubernetes
+            r"\[[\w./-]{1,80}-\d{1,3}\](?!:)",  # ROS 2's launcher
+            r"\[pod/[^\]]{1,200}\]",  # kubectl
+            r"\[(?:rank|default)\d{1,4}\]:|\[\d+,\d+\]<std(?:err|out)>:",  # torchrun, MPI
+            r"\([^()]{0,40}pid=\d+[^()]{0,40}\)",  # Ray, vLLM
+            r"[\w.-]{1,60} +\|(?= |$)(?<!FAILED \|)(?<!PASSED \|)(?<![A-Z]{4} \|)",  # Docker Compose
+            r"#\d{1,3} \d+\.\d+(?= |$)",  # BuildKit
+            r">(?= |$)",  # quoted in a bug report
+        ]
+    )
+    + ") ?)+"
+)
 # trtexec, Polygraphy and the Python logger write nearly every line of a long log, so they get a quick pattern.
 _USUAL = re.compile(r"(?:\[[\d/:-]{19}\] )?(?:\[TRT\] )?\[([EFWIVX!])\] (?:\[TRT\] )?")
 _SEVERITY = "|".join(
@@ -24,6 +44,10 @@ _SEVERITY = "|".join(
         r"\[([EFWIV]):onnxruntime[^\]]{0,200}\]",
         r"\b([EFWI])\d{4,8} [\d:.]{8,20} +\d+ [\w.]{1,80}:\d+\]",  # glog, as in Triton
         r"(?<=\d: )([EFWID]) [\w/.-]{1,200}:\d+\]",  # TensorFlow
+        rf"\| ({_WORDS}) +\|",  # loguru
+        rf"\[[\w-]{{1,60}}\|({_WORDS})\]",  # ComfyUI's nodes
+        rf"\d+ +0x[\da-f]+ ({_WORDS}) +",  # GStreamer
+        rf"\b({_WORDS}):(?:root|[\w.]{{1,80}}(?: \[TensorRT[\w ]{{0,30}}\])?)(?=:[^:\d\\/])",  # Python's logging
         rf"\b({_WORDS})(?=[: ])",
         r"##\[(error|warning)\]",
     ]
@@ -32,9 +56,6 @@ _TAG = "|".join(
     [
         rf"\[?(?:{_DATE}[ T-])?{_TIME}\]?",
         r"\[?(?:TRT|TensorRT|NVInfer)(?:\]|(?=:| \[))",
-        r"[\w.-]{1,60} +\|(?= |$)(?<!FAILED \|)(?<!PASSED \|)",  # Docker Compose
-        r"^>(?= )",  # quoted in a bug report
-        r"#\d{1,3} \d+\.\d+(?= )",  # BuildKit
     ]
 )
 # These count as part of the prefix only when a severity or a tag follows them.
@@ -49,7 +70,10 @@ class Line(NamedTuple):
 
 
 def split_prefix(line: str) -> Line:
-    if usual := _USUAL.match(line):
+    if not (usual := _USUAL.match(line)) and (runner := RUNNER_PREFIX.match(line)):
+        line = line[runner.end() :]
+        usual = _USUAL.match(line)
+    if usual:
         return Line(_SEVERITIES[usual[1]], line[usual.end() :])
     severity: Severity = "plain"
     start = 0

@@ -1,38 +1,46 @@
 """Reads a log in one pass, and joins the lines that make up one message."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from trtbot.catalogue.wording import shorten
+from trtbot.diagnosis.log.containers import read_lines
+from trtbot.diagnosis.log.layout import restore_lines, split_joined, table_row_continued
 from trtbot.diagnosis.log.parser_blocks import ParserBlocks
 from trtbot.diagnosis.log.prefix import Severity, split_prefix
-from trtbot.diagnosis.log.records import Message, MessageStore, RejectedNode
-from trtbot.diagnosis.log.source import read_lines, shorten
+from trtbot.diagnosis.log.records import LONGEST_LINE, Message, MessageStore, RejectedNode
+from trtbot.diagnosis.log.source import read_text
 
 _LINES_READ_IN_FULL = 2000
 _LAST_LINES = 30
 _MOST_WRAPPED_LINES = 12
 _MOST_ERRORS_OF_A_NODE = 12
+_MOST_OF_A_FLOOD = 200
+_NO_NUMBERS = str.maketrans("", "", "0123456789abcdef")
 _VERBOSE_MARKS = ("[V] ", "[X] ", "VERBOSE", "DEBUG")
 _TROUBLE = ("ail", "rror", "xception", "nsufficient", "ould not", "annot", "nsupported", "not supported", "lugin:")
+_TENSORRTS_PREFIX = re.compile(r"TRT|TensorRT|\[[EWIV]\] ")
 _PARSER_STATUS = re.compile(r"\**\[\d{1,2}\] ")
 _NEW_MESSAGE = re.compile(r'File "|Traceback |&&&& |Error\[\d|[\w.]{0,80}(?:Error|Exception): |I\w+::\w+: Error Code')
 _AWAITS_MORE = re.compile(r"(?:In function \w+:|Invalid Node - ?\S*|[Ff]ailed:|Error|Exception: ?|\.so:|[,+])$")
 
 
-def read_messages(log: BinaryIO) -> list[Message]:
+def read_messages(log: BinaryIO, refuse_other_files: bool = False) -> list[Message]:
     joiner = _Joiner()
-    for lines in _without_chatter(read_lines(log)):
+    for lines in _without_chatter(restore_lines(read_lines(read_text(log, refuse_other_files)))):
         for line in lines:
-            joiner.add(line)
+            for part in split_joined(line):
+                joiner.add(shorten(part, LONGEST_LINE))
     joiner.flush()
     return joiner.store.messages()
 
 
 def _without_chatter(batches: Iterator[list[str]]) -> Iterator[list[str]]:
-    """Past the start of a log, drop the verbose lines that mention no trouble. They are nearly all of a long log."""
+    """Past the start of a log, drop floods and verbose lines that mention no trouble. They are nearly all of it."""
     in_full = _LINES_READ_IN_FULL
+    kinds: Counter[str] = Counter()
     for lines in batches:
         middle = slice(in_full, max(in_full, len(lines) - _LAST_LINES))
         in_full = max(0, in_full - len(lines))
@@ -40,7 +48,18 @@ def _without_chatter(batches: Iterator[list[str]]) -> Iterator[list[str]]:
         if mark := next((mark for mark in _VERBOSE_MARKS if mark in text), None):
             troubled = _lines_with_trouble(text + "\n")
             lines[middle] = [line for line in lines[middle] if mark not in line or line in troubled]
+        lines[middle] = [line for line in lines[middle] if not _is_in_flood(line, kinds)]
         yield list(filter(None, lines))
+
+
+def _is_in_flood(line: str, kinds: Counter[str]) -> bool:
+    """Warnings and skipped tactics come by the thousand, and differ only in their numbers."""
+    if "[W] " not in line and "Skipping tactic" not in line:
+        return False
+    kind = line.translate(_NO_NUMBERS)
+    if kinds[kind] < _MOST_OF_A_FLOOD and len(kinds) < _LINES_READ_IN_FULL:
+        kinds[kind] += 1
+    return kinds[kind] >= _MOST_OF_A_FLOOD
 
 
 def _lines_with_trouble(text: str) -> set[str]:
@@ -59,6 +78,7 @@ class _Joiner:
         self._blocks = ParserBlocks()
         self._severity: Severity = "plain"
         self._parts: list[str] = []
+        self._is_tensorrts = False
         self._recent_errors: deque[Message] = deque(maxlen=_MOST_ERRORS_OF_A_NODE)
 
     def add(self, line: str) -> None:
@@ -67,19 +87,24 @@ class _Joiner:
             self.flush()
             if self._blocks.absorb(body):
                 return
-        if self._parts and self._continues(severity, body):
+        if self._parts and body.startswith("| ") and (rest := table_row_continued(body)):
+            self._parts[-1] = self._parts[-1].rstrip("| ") + rest
+        elif self._parts and self._continues(severity, body):
             self._parts.append(body)
         elif body and not body.isspace():
             self.flush()
             self._severity, self._parts = severity, [body]
+            self._is_tensorrts = bool(_TENSORRTS_PREFIX.search(line, 0, len(line) - len(body)))
 
     def flush(self) -> None:
         if not self._parts:
             return
-        text = shorten(" ".join(" ".join(self._parts).split()))
+        text = shorten(" ".join(" ".join(self._parts).split()), LONGEST_LINE)
         self._parts = []
         node = self._blocks.node_of(text)
         message = self.store.add(self._severity, text, node)
+        if message:
+            message.is_tensorrts = self._is_tensorrts
         if message and node is None and self._severity == "error":
             self._recent_errors.append(message)
         elif self._recent_errors:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from trtbot.diagnosis.log.prefix import Severity
 
+LONGEST_LINE = 4000
 _MOST_MESSAGES: dict[Severity, int] = {"error": 6000, "warning": 1000, "info": 1000, "verbose": 1000, "plain": 2000}
 _MOST_OF_A_KIND = 100  # so that one flood of warnings leaves room for the others
 _TAIL = 200
@@ -38,6 +39,7 @@ class Message:
     last_position: int
     count: int = 1
     node: RejectedNode | None = None
+    is_tensorrts: bool = False  # its prefix is that of TensorRT's loggers
 
     @property
     def may_be_error(self) -> bool:

@@ -1,6 +1,7 @@
 """Reads from a log how TensorRT was set up: its version, the GPU, the command line and the workspace limit."""
 
 from trtbot.diagnosis.matching.patterns import MessageIndex, search
+from trtbot.diagnosis.releases.platforms import Platform, find_platform, jetpack_of_l4t
 
 _RELEASE = r"(?P<version>\d{1,2}\.\d{1,2}(?:\.\d{1,4}){0,2})"
 _VERSIONS = (
@@ -26,6 +27,19 @@ _JETSON_SIGNS = (
     r"Selected Device: (?:NVIDIA )?(?:Orin|Xavier|Thor|Tegra)|CUDA:0 \((?:Orin|Xavier|NVIDIA Tegra)",
     r"Target GPU SM (?:53|62|72|87)\b",
 )
+_PLATFORMS = {
+    "jetpack": r"JetPack(?: version)?[ :-]{0,3}(?P<version>\d\.\d)",
+    "deepstream": r"deepstream(?:-l4t)?[-: ](?P<version>\d\.\d(?:\.\d)?)",
+    "ngc": r"(?:NVIDIA Release |nvidia/(?:tensorrt|tritonserver|pytorch):)(?P<version>\d\d\.\d\d)(?!-trtllm)",
+    "onnxruntime": r"onnxruntime(?:[-_]gpu)?(?:[- ]v?|==)(?P<version>1\.\d\d)",
+}
+_CAPABILITY_OF = {
+    "Orin": "8.7",
+    "Xavier": "7.2",
+    "Thor": "11.0",
+    "Tegra X2|Jetson TX2": "6.2",
+    "Tegra X1|Jetson Nano": "5.3",
+}
 _MIB_PER_UNIT = {"b": 2**-20, "k": 2**-10, "m": 1, "g": 2**10}
 
 
@@ -55,8 +69,16 @@ def read_gpu(index: MessageIndex) -> str | None:
 
 
 def read_compute_capability(index: MessageIndex) -> str | None:
-    found = index.find_any(*_CAPABILITIES)
-    return "{major}.{minor}".format(**found[0].captures) if found else None
+    if found := index.find_any(*_CAPABILITIES):
+        return "{major}.{minor}".format(**found[0].captures)
+    boards = _CAPABILITY_OF.items() if is_jetson(index) else ()
+    return next((capability for name, capability in boards if index.find(rf"\b(?:{name})\b")), None)
+
+
+def read_platform(index: MessageIndex) -> Platform | None:
+    l4t = first_capture(index, "version", r"L4T[ :-]{1,2}R?(?P<version>3\d\.\d(?:\.\d)?)")
+    named = (find_platform(kind, first_capture(index, "version", sign) or "") for kind, sign in _PLATFORMS.items())
+    return (jetpack_of_l4t(l4t) if l4t else None) or next(filter(None, named), None)
 
 
 def read_command(index: MessageIndex) -> str | None:

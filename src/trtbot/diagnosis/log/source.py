@@ -1,6 +1,7 @@
-"""Bytes to lines, whatever the compression, the encoding and the line endings."""
+"""Bytes to text, whatever the compression and the encoding."""
 
 import io
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO, cast
@@ -8,37 +9,47 @@ from typing import Any, BinaryIO, cast
 import webencodings
 from xopen import xopen
 
-from trtbot.catalogue import wording
 from trtbot.errors import UsageError
 
-LONGEST_LINE = 4000
 _LARGEST_UNPACKED = 2**28
 _MOST_UNPACKED_LINES = 3_000_000
 _CHUNK = 2**20
-# Text that was pasted from a terminal often has the colour code without its escape character.
-_COLOUR = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]|\[[0-9;]{1,12}m(?![A-Za-z]{1,2}\])")
+_ASK_FOR_TEXT = "Give it the text that TensorRT printed, such as the output of `trtexec ... 2>&1`."
+_MODEL = "Run `trtbot check` on a model, or give it with `--model` beside its log."
+# How a file begins, what it is, and what to do.
+_NOT_LOGS = [
+    (rb"PK[\x03\x05]", "a zip archive", "Unpack it, or read all of it with `unzip -p FILE | trtbot diagnose -`."),
+    (rb".{257}ustar", "a tar archive", "Unpack it, or read all of it with `tar -xOf FILE | trtbot diagnose -`."),
+    (rb"7z\xbc\xaf|Rar!\x1a", "a 7-Zip or RAR archive", "Unpack it first."),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", "an image", "Copy the text, in place of a screenshot."),
+    (rb"%PDF-", "a PDF document", "Copy the text out of it."),
+    (rb"\x08[\x01-\x20][\x12\x1a\x22\x28\x32\x3a\x42]", "an ONNX model", _MODEL),
+    (rb"version https://git-lfs", "a Git LFS pointer", "Run `git lfs pull`."),
+    (rb"[fp]trt.?.?.?.?\0", "a TensorRT engine", _ASK_FOR_TEXT),
+    (rb"\x7fELF|MZ.\0", "a program, a library or a core dump", _ASK_FOR_TEXT),
+    (rb"\x93NUMPY", "a NumPy array", _ASK_FOR_TEXT),
+    (rb"\x80[\x02-\x05]", "a Python pickle", _ASK_FOR_TEXT),
+]
+_CONTROL = re.compile(r"[\x01-\x06\x0e-\x1a\x1c-\x1f]")
 
 
-def read_lines(log: BinaryIO) -> Iterator[list[str]]:
-    """Yield the lines in batches, so that most of the work on them is done in C."""
-    rest = ""
-    for text in webencodings.iter_decode(_unpack(log), "utf-8")[0]:
-        *lines, rest = _normalize(rest + text).split("\n")
-        rest = shorten(rest)
-        if lines:
-            yield lines if max(map(len, lines)) <= LONGEST_LINE else [shorten(line) for line in lines]
-    if rest:
-        yield [rest]
+def read_text(log: BinaryIO, refuse_other_files: bool = False) -> Iterator[str]:
+    """Yield the text in pieces, which may end within a line."""
+    chunks = _unpack(log)
+    head = next(chunks, b"")
+    if refuse_other_files:
+        _require_text(head[:4096])
+    pieces: Iterator[str] = webencodings.iter_decode(itertools.chain([head], chunks), "utf-8")[0]
+    return pieces
 
 
-def shorten(text: str) -> str:
-    return wording.shorten(text, LONGEST_LINE)
-
-
-def _normalize(text: str) -> str:
-    if "\x1b" in text or "[0m" in text:
-        text = _COLOUR.sub("", text)
-    return text.replace("\r", "\n").replace("\0", "").replace("\ufeff", "").replace("\xa0", " ")
+def _require_text(head: bytes) -> None:
+    for start, what, cure in _NOT_LOGS:
+        if re.match(start, head, re.DOTALL):
+            raise UsageError(f"This is {what}, not a log. {cure}")
+    text = webencodings.decode(head, "utf-8")[0]
+    if len(_CONTROL.findall(text)) > 2 + len(text) / 25:
+        raise UsageError(f"This is a binary file, not a log. {_ASK_FOR_TEXT}")
 
 
 def _unpack(log: BinaryIO) -> Iterator[bytes]:

@@ -6,9 +6,12 @@ from typing import cast
 
 from trtbot.catalogue import wording
 from trtbot.catalogue.wording import shorten
-from trtbot.diagnosis.matching.conditions import check_nodes, check_placeholders, check_situation, in_range
+from trtbot.diagnosis.matching.conditions import check_nodes, check_placeholders, check_situation
 from trtbot.diagnosis.matching.ranking import RankedHit
-from trtbot.diagnosis.operators import first_release
+from trtbot.diagnosis.releases.bugs import fixes_for_known_bug
+from trtbot.diagnosis.releases.platforms import numbers
+from trtbot.diagnosis.releases.refusals import first_release
+from trtbot.diagnosis.releases.routes import route_to
 from trtbot.diagnosis.signatures.database import shared_advice
 from trtbot.diagnosis.signatures.schema import Advice
 from trtbot.diagnosis.situation import Situation
@@ -18,10 +21,12 @@ from trtbot.results import Category, Confidence, Diagnosis, Fix, NodeOrigin, Out
 LONGEST_EVIDENCE = 600
 _MOST_EVIDENCE = 5
 _MOST_ORIGINS = 20
+_MAY_BE_A_BUG = ("compiler-bug", "no-kernel", "quantization")
 
 
 def explain(cause: RankedHit, situation: Situation) -> Diagnosis:
     signature, nodes, values = cause.signature, _nodes(cause), placeholder_values(cause, situation)
+    known_bug = fixes_for_known_bug(situation) if signature.category in _MAY_BE_A_BUG else []
     origins = [
         NodeOrigin(node=node.name, op_type=node.op_type, module=node.module, source=node.source)
         for node in nodes
@@ -37,7 +42,7 @@ def explain(cause: RankedHit, situation: Situation) -> Diagnosis:
         origins=origins[:_MOST_ORIGINS],
         count=_count(cause),
         evidence=_distinct(shorten(line, LONGEST_EVIDENCE) for line in _evidence(cause, situation))[:_MOST_EVIDENCE],
-        fixes=list(_fixes(cause, situation, values)),
+        fixes=[*known_bug, *_fixes(cause, situation, values)],
         source=signature.source,
         remedies=signature.remedies,
     )
@@ -48,13 +53,15 @@ def placeholder_values(cause: RankedHit, situation: Situation) -> wording.Values
     captures = {name: text for hit in reversed(cause.hits) for name, text in hit.captures.items()}
     own_nodes = [node for hit in cause.hits for node in hit.nodes] or nodes
     operators = _distinct(node.op_type for node in own_nodes)
+    since = _release_with(own_nodes, situation)
     first_named = next((hit.nodes for hit in cause.hits if any(node.name for node in hit.nodes)), nodes)
     derived = {
         "node": _distinct(node.name for node in first_named),
         "nodes": _distinct(node.name for node in nodes),
         "op": operators,
         "count": [str(_count(cause))],
-        "since": _release_with(operators, situation),
+        "since": since,
+        "route": [route for release in since if (route := route_to(release, situation.machine))],
         "output": _distinct(comparison.output for comparison in situation.failed_comparisons),
     }
     values = {name: [text] for name, text in {**situation.placeholders(), **captures}.items()}
@@ -80,13 +87,11 @@ def _count(cause: RankedHit) -> int:
     return sum(hit.message.count if hit.message else 1 for hit in cause.hits)
 
 
-def _release_with(operators: list[str], situation: Situation) -> list[str]:
-    """Return the release that imports all these operators, unless this one is already as new."""
-    releases = [release for release in map(first_release, operators) if release]
-    if situation.rtx or not releases or len(releases) < len(operators):
-        return []
-    latest = max(releases, key=float)
-    return [latest] if not situation.version or in_range(situation.version, f"<{latest}") else []
+def _release_with(nodes: list[NodeFacts], situation: Situation) -> list[str]:
+    """Return the release that takes all these nodes, unless this one is already as new."""
+    version = situation.version if "." in (situation.version or "") else None
+    releases = [release for node in nodes if (release := first_release(node, version))]
+    return [max(releases, key=numbers)] if releases and len(releases) == len(nodes) and not situation.rtx else []
 
 
 def _evidence(cause: RankedHit, situation: Situation) -> Iterator[str]:
@@ -116,6 +121,8 @@ def _describe_comparison(comparison: OutputComparison) -> str:
 
 
 def _fixes(cause: RankedHit, situation: Situation, values: wording.Values) -> Iterator[Fix]:
+    if cause.signature.category in ("unsupported-form", "type-mismatch") and "route" in values:
+        yield Fix(summary=wording.fill_text("Upgrade to {route}, which takes this form of {op}.", values))
     for advice in cause.signature.fixes:
         with contextlib.suppress(TimeoutError):  # a condition that takes too long does not hold
             if fix := _fix(advice, cause, situation, values):

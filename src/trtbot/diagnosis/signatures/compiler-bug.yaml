@@ -289,6 +289,7 @@
       Segmentation fault (core dumped)
 
 - id: crash
+  follows_errors: true
   category: compiler-bug
   confidence: low
   rank: fallback

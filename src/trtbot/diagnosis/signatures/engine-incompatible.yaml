@@ -111,6 +111,7 @@
       UnicodeDecodeError: 'utf-8' codec can't decode byte 0xe8 in position 4: invalid continuation byte
 
 - id: engine-empty
+  follows_errors: true
   category: engine-incompatible
   confidence: high
   rank: symptom
@@ -182,6 +183,7 @@
     - "[TRT] [E] Error Code 1: Serialization (Serialization assertion cursor < blobSize failed.)"
 
 - id: engine-not-loaded
+  follows_errors: true
   category: engine-incompatible
   confidence: low
   rank: fallback
@@ -192,7 +194,7 @@
     - 'Deserialize the cuda engine failed'
     - 'Deserialize engine failed from file'
     - 'Could not deserialize engine'
-    - 'Internal: unable to create TensorRT engine'
+    - 'Internal: unable to (?:create TensorRT engine|load plan file to auto complete config)'
     - 'Unable to deserialize the TensorRT engine'
     - '.NoneType. object has no attribute .create_execution_context'
   when:

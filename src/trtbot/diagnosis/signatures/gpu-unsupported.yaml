@@ -103,6 +103,8 @@
   explanation: >-
     TensorRT ships compiled kernels for each architecture, so a GPU that came out after the release cannot be used.
   fixes:
+    - when: {log: 'ZLUDA|Target GPU SM 88'}
+      summary: ZLUDA makes an AMD GPU look like SM 88, and no TensorRT runs on it. Use an NVIDIA GPU, or another runtime.
     - when: {log: 'Target GPU SM 1[02]\d|Unsupported SM: 0x[ac]0|major < 10 failed', jetson: false}
       summary: Upgrade to TensorRT 10.8 or newer, built for CUDA 12.8 or later, which Blackwell needs.
     - when: {log: 'Unsupported SM: 0x(?:809|900)', jetson: false}

@@ -19,6 +19,7 @@
       summary: >-
         Install the TensorRT version that provides {library|it}, and add its `lib` folder (`tensorrt_libs` for pip) to
         LD_LIBRARY_PATH, or to PATH on Windows.
+    - use: platform-versions
     - when: {jetson: true}
       summary: Install JetPack's TensorRT, and use wheels and containers built for this JetPack version.
       command: sudo apt install nvidia-jetpack
@@ -142,6 +143,7 @@
     - >-
       Install the CUDA or cuDNN version that provides {library|it}, and add its folder to LD_LIBRARY_PATH (PATH on
       Windows).
+    - use: platform-versions
     - Or install the TensorRT build that matches the CUDA and cuDNN that you have.
   source: https://github.com/NTUYWANG103/APEX_AIMBOT/issues/25
   examples:

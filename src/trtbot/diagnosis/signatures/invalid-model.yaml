@@ -1,4 +1,5 @@
 - id: model-not-readable
+  follows_errors: true
   category: invalid-model
   confidence: high
   match:

@@ -294,6 +294,7 @@
     - 'qdqGraphOptimizer\.cpp'
     - 'Assertion .{0,60}(?:outScales|inScales|numScales|quantizationScales|CombinedScales|\bscales\.size)'
     - 'incorrectly marked as an int8 node'
+    - 'Assertion .{0,20}quantizations\.'
     - 'Assertion asCopyingLeafNode\(\)'
     - 'Assertion vol == (?:1|GK) failed'
     - 'Assertion .{0,80}(?:isQuantize|isDequantize|QuantizeLinear)'
@@ -334,3 +335,14 @@
   reproduced: true
   examples:
     - '[E] While parsing node number 3 [QuantizeLinear -> "q"]:'
+
+- id: calibration-data-missing
+  category: quantization
+  match: '_Map_base::at|unordered_map::at|invalid unordered_map<K, T> key'
+  when: {log: 'calib'}
+  summary: TensorRT looked up a tensor's INT8 scale, and the calibration has none for it.
+  explanation: The calibrator gave no batch, as when its folder of images is missing, or its cache is another model's.
+  fixes:
+    - Delete the calibration cache, check the path of the calibration images, and calibrate again.
+  source: https://github.com/wang-xinyu/tensorrtx/issues/577
+  examples: "[I] Reading the calibration cache\n[E] [TRT] 1: Unexpected exception _Map_base::at"

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from trtbot.config.values import OneOrMore, Precision, Section
 from trtbot.results import Category, Confidence, Stage
 
-Rank = Literal["root", "cause", "symptom", "fallback"]
+Rank = Literal["root", "cause", "symptom", "fallback", "guess"]
 OperatorKind = Literal["standard", "contrib", "bundled", "custom"]
 Mismatch = Literal["values", "non-finite", "shape", "missing", "unstable"]
 Pattern = Annotated[str, Field(min_length=1, max_length=2000)]
@@ -100,10 +100,11 @@ class Signature(Section):
     id: str = Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", description="Stable. Reusing a built-in id overrides it.")
     category: Category | Literal["note"] = Field(description="The root cause, or `note` for a harmless warning.")
     confidence: Confidence = Field("medium", description="`high` only if the conditions leave no other cause.")
-    rank: Rank = Field("cause", description="`root`, `cause`, `symptom` or `fallback`.")
+    rank: Rank = Field("cause", description="`root`, `cause`, `symptom`, `fallback` or `guess`.")
     match: OneOrMore[Pattern] = Field([], description="Regular expressions, of which one must match a message.")
     when: Conditions | None = Field(None, description="Further conditions.")
     warning_is_enough: bool = Field(False, description="Diagnose a warning even if the log shows no failure.")
+    follows_errors: bool = Field(False, description="Any earlier error is likelier to be the cause than this.")
     explains: OneOrMore[str] = Field([], description="Ids or categories that follow from this cause, and are dropped.")
     summary: str = Field(min_length=1, description="One sentence on what broke.")
     explanation: str = Field("", description="Why it happens, in plain words.")

@@ -202,6 +202,7 @@
     - >-
       Call `context.set_input_shape(name, shape)` (`setInputShape`, or `set_binding_shape` and `setBindingDimensions`
       before TensorRT 10) for every dynamic input, and check what it returns.
+    - If that call fails, the shape lies outside the engine's profile, so build with a wider min and max.
   source: https://github.com/NVIDIA/TensorRT/issues/532
   examples:
     - "[E] Error Code 3: API Usage Error (Parameter check failed, condition: mContext.allInputDimensionsSpecified(routine))"

@@ -13,10 +13,8 @@
     The parser looks for a plugin whenever it has no importer for an operator, so the error speaks of a plugin. No
     library is missing: the operator is just not supported by this release.
   fixes: &replace-operator
-    - when: {known: since, jetson: false}
-      summary: Upgrade to TensorRT {since} or newer, which imports {op}. On a Jetson that takes a newer JetPack.
-    - when: {known: since, jetson: true}
-      summary: Upgrade to a JetPack with TensorRT {since} or newer, which imports {op}.
+    - when: {known: route}
+      summary: Upgrade to {route}. TensorRT imports {op} from {since} on.
     - use: rewrite-operator
     - use: upgrade
     - use: fold-constants

@@ -118,6 +118,7 @@
     - "[TensorRT] ERROR: Parameter check failed at: engine.cpp::enqueue::445, condition: batchSize > 0 && batchSize <= mEngine.getMaxBatchSize()"
 
 - id: network-has-no-output
+  follows_errors: true
   category: usage
   rank: fallback
   match: 'Network must have at least one output'
@@ -258,6 +259,7 @@
     - "[E] Uncaught exception detected: Unexpected file size for input file: x.npy. Note: Input binding size is: 602112 bytes but the file size is 602240 bytes."
 
 - id: engine-path-unusable
+  follows_errors: true
   category: usage
   rank: symptom
   match:

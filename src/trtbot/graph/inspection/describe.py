@@ -36,12 +36,18 @@ def describe_model(model: onnx.ModelProto) -> GraphFacts:
     stored = {tensor.name for graph in all_graphs(model) for tensor in graph.initializer}
     stored.update(name for node in all_nodes(model) if node.op_type == "Constant" for name in node.output)
     types = infer_types(model)
+    from_data = {value.name for value in model.graph.input} - stored
+    for node in all_nodes(model):
+        if node.op_type not in ("Shape", "Size") and not from_data.isdisjoint(node.input):
+            from_data.update(filter(None, node.output))
 
     @functools.cache
     def describe_tensor(name: str) -> TensorFacts:
         shape = declared_shape(types.get(name))
         rank = None if shape is None else len(shape)
-        return TensorFacts(name=name, type=_type_name(types.get(name)), rank=rank, constant=name in stored)
+        return TensorFacts(
+            name=name, type=_type_name(types.get(name)), rank=rank, constant=name in stored, from_data=name in from_data
+        )
 
     graphs: list[onnx.GraphProto | onnx.FunctionProto] = [*all_graphs(model), *model.functions]
     return GraphFacts(

@@ -29,7 +29,7 @@ def write_report(page: TerminalWriter, report: Report) -> None:
 
 def write_findings(page: TerminalWriter, findings: Findings) -> None:
     if not findings.diagnoses:
-        page.paragraph("The log shows no failure.", "green")
+        page.paragraph(findings.without_cause, "green" if findings.outcome == "succeeded" else "yellow")
     for number, diagnosis in enumerate(findings.diagnoses, 1):
         page.gap()
         page.paragraph(f"{number}. {diagnosis.summary}" if findings.diagnoses[1:] else diagnosis.summary, "red")

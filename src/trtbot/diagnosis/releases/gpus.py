@@ -1,8 +1,8 @@
 """Which GPUs NVIDIA supports in which TensorRT release, from its release notes."""
 
-import re
 from typing import NamedTuple
 
+from trtbot.diagnosis.releases.platforms import numbers
 from trtbot.results import Environment
 
 # The last release for each compute capability below the given one.
@@ -22,23 +22,25 @@ class Support(NamedTuple):
 def gpu_support(environment: Environment) -> Support:
     if not (environment.tensorrt and environment.gpu and environment.gpu.compute_capability):
         return Support(None)
-    release, capability = _numbers(environment.tensorrt), _numbers(environment.gpu.compute_capability)
+    release, capability = numbers(environment.tensorrt), numbers(environment.gpu.compute_capability)
     subject = f"compute capability {environment.gpu.compute_capability}"
     if environment.product == "tensorrt-rtx":
         return Support(True) if capability in _RTX else Support(False, f"TensorRT-RTX does not list {subject}.")
     if environment.jetson and release[:3] in _WITHOUT_JETPACK:
         return Support(False, f"TensorRT {_text(release[:3])} does not support JetPack. Use JetPack's own.")
-    last = next((last for below, last in _DROPPED if capability < below), None)
-    if last and release[:2] > last:
-        return Support(False, f"TensorRT {_text(last)} is the last release for {subject}.")
+    last = last_release_for(environment.gpu.compute_capability)
+    if last and release[:2] > numbers(last):
+        return Support(False, f"TensorRT {last} is the last release for {subject}.")
     first = _ADDED.get((capability[0], capability[1]))
     if first and release[:2] < first:
         return Support(False, f"TensorRT {_text(first)} is the first release for {subject}.")
     return Support(True if first or capability <= _NEWEST_IN_EVERY_RELEASE else None)
 
 
-def _numbers(version: str) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"\d+", version)))
+def last_release_for(compute_capability: str | None) -> str | None:
+    """Return None for a GPU that the newest release still supports, or an unknown one."""
+    capability = numbers(compute_capability or "")
+    return next((_text(last) for below, last in _DROPPED if capability and capability < below), None)
 
 
 def _text(version: tuple[int, ...]) -> str:

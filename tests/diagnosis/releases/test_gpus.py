@@ -1,7 +1,7 @@
 import pytest
 
+from trtbot.diagnosis.releases.gpus import gpu_support
 from trtbot.results import Environment, Gpu, Jetson
-from trtbot.runner.support_matrix import gpu_support
 
 
 @pytest.mark.parametrize(

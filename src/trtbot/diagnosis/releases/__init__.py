@@ -1,0 +1,1 @@
+"""What is known about TensorRT's releases, and the platforms that ship them."""
