@@ -62,6 +62,7 @@ runs:
         GITHUB_TOKEN: ${{ inputs.token }}
         TRTBOT_PLAN: ${{ inputs.plan }}
         TRTBOT_TARGET: ${{ inputs.target }}
+        # The Kubernetes hook gives a container no id, but it mounts the workspace where Docker does.
         TRTBOT_JOB_CONTAINER: ${{ job.container.id }}
         STAGE: ${{ inputs.stage }}
         PYTHON: ${{ steps.install.outputs.python }}
@@ -69,6 +70,11 @@ runs:
       # against workflow commands cannot be overtaken by what it guards.
       run: |
         export PATH="$PATH:${PYTHON%/*}" # for uv, and last, so that python3 stays the one with TensorRT
+        if [[ $GITHUB_WORKSPACE == /__w/* ]]; then
+          export TRTBOT_JOB_CONTAINER=yes
+          # A container's home is emptied for each job.
+          export TRTBOT_CACHE_DIR=${TRTBOT_CACHE_DIR:-$RUNNER_TOOL_CACHE/trtbot-cache}
+        fi
         exec "$PYTHON" -I -m trtbot ci ${STAGE:+"$STAGE"} --out "$RUNNER_TEMP/trtbot" 2>&1
 
     - name: Hand the result to the report job
@@ -88,3 +94,8 @@ runs:
         name: ${{ steps.trtbot.outputs.files-artifact }}
         path: ${{ runner.temp }}/trtbot/files
         overwrite: true
+
+    - name: Give the files back to the runner's user
+      if: always() && job.container.id != ''
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/give-back.sh"

@@ -17,7 +17,7 @@ GPUS = [Gpu(name=name, uuid=f"GPU-{index}abc-def") for index, name in enumerate(
 
 @pytest.fixture(autouse=True)
 def _own_locks(tmp_path, monkeypatch):
-    monkeypatch.setattr(gpu_lock, "_LOCK_FOLDER", tmp_path)
+    monkeypatch.setattr(gpu_lock, "LOCK_FOLDER", tmp_path)
 
 
 def indices(gpus):

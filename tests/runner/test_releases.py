@@ -83,3 +83,11 @@ def test_a_jetson_keeps_its_own_tensorrt(tmp_path, monkeypatch):
 )
 def test_a_pull_request_may_only_pin_nvidias_packages(text, allowed):
     assert is_nvidia_requirement(text) == allowed
+
+
+def test_tensorrt_8_gets_cudnn_8(index):
+    write_wheel(index, "tensorrt", "8.6.1", {"tensorrt.py": ""})
+    for version in ("8.9", "9.1"):
+        write_wheel(index, "nvidia_cudnn_cu12", version, {"cudnn.py": ""})
+    installed = (interpreter_for("tensorrt==8.6.1").parents[1] / "requirements.lock").read_text()
+    assert "cu12==8.9" in installed

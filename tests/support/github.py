@@ -9,7 +9,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.support.github_server import WRITE_TOKEN, GitHubServer
+from tests.support.github_server import SERVERS_GIT, WRITE_TOKEN, GitHubServer
 from tests.support.github_state import BOT
 
 NAME = "example/models"
@@ -18,7 +18,9 @@ NUMBER = 7
 
 def git(folder, *arguments):
     identity = ["-c", "user.name=trtbot tests", "-c", "user.email=tests@example.invalid"]
-    done = subprocess.run(["git", *identity, "-C", folder, *arguments], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [SERVERS_GIT, *identity, "-C", folder, *arguments], capture_output=True, text=True, check=False
+    )
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
 

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+import shutil
 import subprocess
 import threading
 from collections.abc import Callable
@@ -14,6 +15,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from tests.support import openapi
 from tests.support.github_state import ROUTES, GitHubState, Refusal
 
+# The system's own, so that an old git at the front of PATH is used by trtbot alone.
+SERVERS_GIT = shutil.which("git", path=os.defpath) or "git"
 WRITE_TOKEN = "ghs_write0123456789"
 READ_TOKEN = "ghs_read0123456789"
 
@@ -153,7 +156,9 @@ class _Handler(BaseHTTPRequestHandler):
             "PATH_INFO": path,
             "QUERY_STRING": query,
         }
-        output = subprocess.run(["git", "http-backend"], input=self.content, env=variables, capture_output=True).stdout
+        output = subprocess.run(
+            [SERVERS_GIT, "http-backend"], input=self.content, env=variables, capture_output=True
+        ).stdout
         head, _, content = output.partition(b"\r\n\r\n")
         headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
         return int(headers.pop("Status", "200")[:3]), content, headers

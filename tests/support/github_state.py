@@ -23,6 +23,7 @@ class GitHubState:
     dispatches: list = field(default_factory=list)
     permissions: dict = field(default_factory=lambda: {"writer": "write", "reader": "read"})
     jobs: list = field(default_factory=list)
+    other_runs: dict = field(default_factory=dict)  # the jobs of each
     cancelled_runs: list = field(default_factory=list)
     revisions: list = field(default_factory=list)  # every text that a comment of the bot has had
     ids: itertools.count = field(default_factory=lambda: itertools.count(1000))
@@ -146,8 +147,14 @@ def _update_check_run(run, body):
 
 
 @route("GET", "/actions/runs/{run_id}/jobs")
-def _jobs(state, body, **rest):
-    return 200, {"total_count": len(state.jobs), "jobs": state.jobs}
+def _jobs(state, body, run_id, **rest):
+    jobs = state.other_runs.get(int(run_id), state.jobs)
+    return 200, {"total_count": len(jobs), "jobs": jobs}
+
+
+@route("GET", "/actions/runs")
+def _runs(state, body, **rest):
+    return 200, {"total_count": len(state.other_runs), "workflow_runs": [{"id": run} for run in state.other_runs]}
 
 
 @route("POST", "/actions/runs/{run_id}/cancel")

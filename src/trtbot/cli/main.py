@@ -12,6 +12,7 @@ import signal
 import sys
 import tempfile
 import traceback
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,6 +23,7 @@ from trtbot.resources import VERSION
 
 VERBS = ("check", "fix", "build", "diagnose", "reduce", "upgrade", "history", "doctor", "init", "signatures", "ci")
 _BUG = 3
+_SYSTEM_BUNDLES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt")
 
 
 def build_app() -> typer.Typer:
@@ -48,6 +50,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Start-up makes many objects and little garbage, so collecting it often only slows a short run.
     gc.set_threshold(100_000)
+    _trust_the_systems_certificates()
     _show_progress()
     # A cancelled job or a closed terminal ends the run as Ctrl-C does.
     for ending in (signal.SIGTERM, signal.SIGHUP):
@@ -68,6 +71,13 @@ def main() -> None:
         _fail(f"{error.strerror or error}: {error.filename}" if error.filename else str(error.strerror or error), _BUG)
     except Exception:
         _fail(_bug_report(), _BUG)
+
+
+def _trust_the_systems_certificates() -> None:
+    """requests knows only certifi's authorities, and so not a company's own."""
+    bundles = [os.environ.get("CURL_CA_BUNDLE"), os.environ.get("SSL_CERT_FILE"), *_SYSTEM_BUNDLES]
+    if bundle := next((path for path in bundles if path and Path(path).is_file()), None):
+        os.environ.setdefault("REQUESTS_CA_BUNDLE", bundle)
 
 
 def _global_options(

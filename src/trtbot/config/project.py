@@ -45,14 +45,14 @@ def open_project(config_path: Path | None = None) -> Project:
     found = None if config_path else next(filter(None, map(find_config, folders)), None)
     root = found.parent if found else top
     path = config_path or found
-    config = _from_root(load_config(path), root) if path else Config()
+    config = _from_root(load_config(path), root) if path else Config.model_construct()
     _require_named_folders(config, root)
     return Project(root, config, root, path)
 
 
 def _require_named_folders(config: Config, root: Path) -> None:
     """The default folders are optional, but one that the user named and that is missing would be ignored unseen."""
-    defaults = Config()
+    defaults = Config.model_construct()  # which spares building the validator
     for key, names in (("signatures", config.signatures), ("templates", [config.templates])):
         for name in names:
             if name not in (*defaults.signatures, defaults.templates) and not (root / name).exists():

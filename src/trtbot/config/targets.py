@@ -41,6 +41,8 @@ class Target(Section):
     runs_on: OneOrMore[str] = Field([], alias="runs-on", description="Labels of the runner for this target's job.")
     shards: int = Field(1, ge=1, le=64, description="Jobs that share this target's models, in the fleet workflow.")
     container: str | None = Field(None, description="Image that this target's job runs in, in the fleet workflow.")
+    volumes: OneOrMore[str] = Field([], description="What to mount in the `container`, as `HOST:INSIDE[:ro]`.")
+    container_options: str = Field("", description="More options of `docker create` for the `container`.")
     tensorrt: Annotated[str, AfterValidator(_refuse_bare_version)] | None = Field(
         None, description="A pip requirement to install apart. By default, the runner's own."
     )

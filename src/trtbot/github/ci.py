@@ -20,6 +20,7 @@ from trtbot.github.state.shards import load_reports
 from trtbot.github.state.target_report import save_target_report, slug
 from trtbot.render.output import render_report
 from trtbot.scratch import scratch_folder
+from trtbot.worker.system.gpu_lock import LOCK_FOLDER
 
 # Unlike `--gpus all`, this also works on a Jetson.
 _DOCKER_GPU_OPTIONS = "--runtime nvidia --env NVIDIA_VISIBLE_DEVICES=all"
@@ -127,7 +128,14 @@ def _read_plan(packed: str | None) -> Plan:
 
 def _matrix_entry(job: str, name: str, config: Config) -> dict[str, object]:
     target = config.targets.get(name, Target())
-    gpus = {} if target.builds_only else {"options": _DOCKER_GPU_OPTIONS}
-    container = {"image": target.container, **gpus} if target.container else ""
+    container = _container(target) if target.container else ""
     labels = target.runs_on or ["ubuntu-latest" if target.builds_only and target.tensorrt else "self-hosted"]
     return {"target": job, "runs-on": labels, "container": json.dumps(container)}
+
+
+def _container(target: Target) -> dict[str, object]:
+    options, volumes = [target.container_options], target.volumes
+    if not target.builds_only:
+        options, volumes = [_DOCKER_GPU_OPTIONS, *options], [f"{LOCK_FOLDER}:{LOCK_FOLDER}", *volumes]
+    fields = {"image": target.container, "options": " ".join(options).strip(), "volumes": volumes}
+    return {name: value for name, value in fields.items() if value}

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from trtbot.graph.canary import write_canary as write_canary
+from trtbot.graph.cut.before_plugins import write_before_plugins as write_before_plugins
 from trtbot.graph.cut.connections import outline_file as outline_file
 from trtbot.graph.cut.empty_bodies import empty_bodies_in_file as empty_bodies_in_file
 from trtbot.graph.cut.extract import copy_model as copy_model

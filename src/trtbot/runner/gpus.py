@@ -10,6 +10,7 @@ from pathlib import Path
 from trtbot.errors import RunnerError
 from trtbot.results import Gpu
 from trtbot.worker.system.gpu_lock import is_held
+from trtbot.worker.system.jetson import is_jetson
 
 
 def has_several_gpus() -> bool:
@@ -18,7 +19,9 @@ def has_several_gpus() -> bool:
 
 
 def installed_gpus() -> list[Gpu]:
-    """Return the GPUs in nvidia-smi's order; or none where NVML does not list them, as on most Jetsons."""
+    """Return the GPUs in nvidia-smi's order; or none where NVML does not list them."""
+    if is_jetson():  # where NVML works there, it names the one GPU otherwise than CUDA does
+        return []
     import pynvml
 
     try:

@@ -172,7 +172,11 @@ def _install(folder: Path, base: Path, release: Release | None) -> None:
 def _fill(pip: list[str], release: Release) -> str:
     """Install a release, and return what that brought."""
     _log.info("Installing %s. Later runs reuse it.", release)
-    _run([*pip, "install", "--no-compile", str(release), "numpy"], f"install {release}", _INSTALL_SECONDS)
+    _run(
+        [*pip, "install", "--no-compile", str(release), "numpy", *_held_back(release)],
+        f"install {release}",
+        _INSTALL_SECONDS,
+    )
     # Polygraphy runs engines through libcudart, which not every release brings.
     runtime = f"nvidia-cuda-runtime-{'cu11' if release.package.endswith('cu11') else 'cu12'}"
     try:
@@ -180,6 +184,13 @@ def _fill(pip: list[str], release: Release) -> str:
     except RunnerError:
         _log.warning("%s could not be installed, so running an engine needs this machine's CUDA toolkit.", runtime)
     return _run([*pip, "freeze"], "list what was installed")
+
+
+def _held_back(release: Release) -> list[str]:
+    """TensorRT 8 needs cuDNN 8, and its packages set no upper bound."""
+    if release.version.major != 8 or release.package not in NVIDIA_PACKAGES:
+        return []
+    return [f"nvidia-cudnn-{'cu12' if release.version.minor >= 6 else 'cu11'}<9"]
 
 
 def _create(folder: Path, base: Path) -> None:

@@ -22,6 +22,7 @@ from trtbot.trial.inputs import Inputs, checked_inputs, inputs_for, onnxruntime_
 from trtbot.trial.job import Job
 from trtbot.trial.load import load, settings_digest
 from trtbot.trial.overflow import predict_overflow
+from trtbot.trial.plugins import compare_before_plugins
 from trtbot.trial.precision import PrecisionPlan, coarsest_precision, may_use_tf32, plan_precision
 from trtbot.trial.record import Trial
 from trtbot.trial.request import build_request, equivalent_command
@@ -96,6 +97,10 @@ def _run(context: RunContext, trial: Trial) -> None:
     verdict = settle_in_segments(
         context, job, model, inputs.feeds, verdict, policy, lambda piece: run_trial(context, piece).result
     )
+    if verdict.is_partial and reference.error and not job.is_piece:
+        verdict = compare_before_plugins(
+            context, job, model, inputs.feeds[0], verdict, lambda piece: run_trial(context, piece).result
+        )
     findings = explain(context, job, model, built, verdict, result.environment)
     _record(result, verdict, findings, built)
     result.shapes, *result.more_profiles = (each.profile for each in inputs.plans)

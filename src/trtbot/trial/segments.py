@@ -6,6 +6,7 @@ Neither happens within a short segment. All the segments are one graph, so they 
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from trtbot.compare.tolerance import Policy
 from trtbot.config import ModelEntry
@@ -44,11 +45,7 @@ def settle_in_segments(
         return verdict
     if sample is None:
         return verdict
-    entry = ModelEntry(
-        path="*", samples=[sample.name], keep_fp32=job.entry.keep_fp32, builder=job.entry.builder.for_a_piece()
-    )
-    piece = replace(job, path=path, boundary=path.parent, root=path.parent, entry=entry, is_piece=True, deployment=None)
-    parts = [each.model_copy(update={"inputs": label}) for each in check(piece).comparisons]
+    parts = [each.model_copy(update={"inputs": label}) for each in check(piece_job(job, path, sample)).comparisons]
     if wrong := [each for each in parts if each.failed]:
         found = [each.model_copy(update={"detail": f"{each.detail}, even when fed with true values"}) for each in wrong]
         return replace(verdict, status="failed", reason=None, comparisons=[*verdict.comparisons, *found])
@@ -62,6 +59,13 @@ def settle_in_segments(
             for each in verdict.comparisons
         ],
     )
+
+
+def piece_job(job: Job, path: Path, sample: Path) -> Job:
+    entry = ModelEntry(
+        path="*", samples=[sample.name], keep_fp32=job.entry.keep_fp32, builder=job.entry.builder.for_a_piece()
+    )
+    return replace(job, path=path, boundary=path.parent, root=path.parent, entry=entry, is_piece=True, deployment=None)
 
 
 def _is_doubtful(comparison: OutputComparison, policy: Policy) -> bool:

@@ -63,7 +63,9 @@ def test_an_upgrade_is_answered_in_replies_and_leaves_the_verdict(fleet, hosted)
 @pytest.mark.parametrize(
     ("present", "fields", "expected"),
     [
-        ("10.9.0.34", {}, "tensorrt==10.16.1.11"),
+        ("10.9.0.34", {"cuda": None}, "tensorrt==10.16.1.11"),
+        ("10.9.0.34", {"cuda": "12.4"}, "tensorrt-cu12==10.16.1.11"),
+        ("10.9.0.34", {"cuda": "13.1"}, "tensorrt-cu13==10.16.1.11"),
         ("10.16.1.11", {}, None),
         ("10.16.1", {}, None),
         ("10.3.0", {"jetson": Jetson()}, None),

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.github_server import SERVERS_GIT
 from tests.support.reports import failed, machine, passed
 from trtbot.config import Config
 from trtbot.config.project import Project
@@ -19,7 +20,7 @@ JOB = passed().key
 
 
 def git(folder, *arguments):
-    return subprocess.check_output(["git", *arguments], cwd=folder, text=True, stderr=subprocess.DEVNULL).strip()
+    return subprocess.check_output([SERVERS_GIT, *arguments], cwd=folder, text=True, stderr=subprocess.DEVNULL).strip()
 
 
 def report(**fields):

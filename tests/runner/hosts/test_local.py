@@ -45,7 +45,7 @@ def test_a_borrowed_interpreter_builds(tmp_path, monkeypatch, model):
 
 def test_each_worker_sees_one_gpu_and_two_gpus_work_at_once(tmp_path, monkeypatch):
     monkeypatch.setattr(gpus, "installed_gpus", lambda: TWINS)
-    monkeypatch.setattr(gpu_lock, "_LOCK_FOLDER", tmp_path)
+    monkeypatch.setattr(gpu_lock, "LOCK_FOLDER", tmp_path)
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES")
     # Each build is held back until the other has been given out.
     hold = f"""tee {tmp_path}/$CUDA_VISIBLE_DEVICES | while read -r line; do

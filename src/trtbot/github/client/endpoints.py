@@ -89,6 +89,10 @@ class Client:
     def workflow_jobs(self, run_id: int) -> Iterator[WorkflowJob]:
         return map(WorkflowJob.model_validate, self._api.pages(f"{self._root}/actions/runs/{run_id}/jobs", "jobs"))
 
+    def runs_in_progress(self) -> Iterator[int]:
+        runs = self._api.pages(f"{self._root}/actions/runs", "workflow_runs", status="in_progress")
+        return (int(run["id"]) for run in runs)
+
     def cancel_workflow_run(self, run_id: int) -> None:
         self._api.write("POST", f"{self._root}/actions/runs/{run_id}/cancel")
 

@@ -67,6 +67,7 @@ class CheckRun(Record):
 class WorkflowJob(Record):
     name: str
     status: str
+    labels: list[str] = []
 
 
 class MergeGroup(Record):

@@ -4,6 +4,7 @@ import logging
 import time
 
 from trtbot.github.client.api import ApiError
+from trtbot.github.client.payloads import WorkflowJob
 from trtbot.github.services import Services
 from trtbot.github.state.plan import Plan
 
@@ -35,7 +36,9 @@ def _watch(services: Services, plan: Plan) -> None:
         if any(job.status == "in_progress" for job in jobs):
             idle_since = time.monotonic()
         elif time.monotonic() - idle_since >= plan.wait_for_runner:
-            break
+            if not _is_busy_elsewhere(services, [job for job in jobs if job.name in queued]):
+                break
+            idle_since = time.monotonic()
         _log.info("Waiting for a runner to take %s", ", ".join(queued) or "the check jobs")
         time.sleep(pause)
         pause = min(2 * pause, POLL_SECONDS)
@@ -44,3 +47,10 @@ def _watch(services: Services, plan: Plan) -> None:
         return
     services.job.announce("error", f"No runner took {', '.join(queued)}. Cancelling, so that the report can go out.")
     services.client.cancel_workflow_run(services.job.run_id)
+
+
+def _is_busy_elsewhere(services: Services, queued: list[WorkflowJob]) -> bool:
+    """GitHub queues a job alike for a busy runner and an offline one, so look for other runs' jobs on its labels."""
+    others = (run for run in services.client.runs_in_progress() if run != services.job.run_id)
+    running = (job for run in others for job in services.client.workflow_jobs(run) if job.status == "in_progress")
+    return any(job.labels and set(job.labels) <= set(other.labels) for other in running for job in queued)

@@ -37,8 +37,8 @@ def write_segments(source: Path, destination: Path, feed: Feed, libraries: list[
     used = {name for node in graph.node for name in reads(node)} | outputs
     arrays = {name: array for name, array in arrays.items() if name in used}
     walk.remove_named(graph.input, {value.name for value in graph.input} - {each.name for each in graph.initializer})
-    graph.input.extend(_described(name, array) for name, array in arrays.items())
-    graph.output.extend(_described(name, values[name], is_sized=False) for name in cuts if name not in outputs)
+    graph.input.extend(described(name, array) for name, array in arrays.items())
+    graph.output.extend(described(name, values[name], is_sized=False) for name in cuts if name not in outputs)
     del graph.value_info[:]
     save_piece(model, source, destination)
     save_sample(arrays, sample := destination.with_name("inputs.npz"))
@@ -57,6 +57,6 @@ def _cuts(graph: GraphProto) -> list[str]:
     return list(dict.fromkeys([*layers[:: math.ceil(len(layers) / _MOST_CUTS) or 1], *around_steps[: 2 * _MOST_CUTS]]))
 
 
-def _described(name: str, array: np.ndarray, is_sized: bool = True) -> onnx.ValueInfoProto:
+def described(name: str, array: np.ndarray, is_sized: bool = True) -> onnx.ValueInfoProto:
     shape = list(array.shape) if is_sized else [None] * array.ndim
     return helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(array.dtype), shape)

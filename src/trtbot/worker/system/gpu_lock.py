@@ -7,12 +7,13 @@ import fcntl
 import os
 import time
 from datetime import datetime, timezone
+from pathlib import Path
 from typing import Iterator
 
 from ..channel import Channel
 
-# Not under TMPDIR or the cache, which differ between the runners of one machine.
-_LOCK_FOLDER = "/tmp"
+# Not under TMPDIR or the cache, which differ between the runners of one machine. Containers mount it.
+LOCK_FOLDER = "/tmp/trtbot-locks"
 
 
 class GpuClaim:
@@ -65,11 +66,12 @@ def is_held(gpu_uuid: str) -> bool:
 
 
 def lock_path(gpu_uuid: str) -> str:
-    return f"{_LOCK_FOLDER}/trtbot-{gpu_uuid}.lock"
+    return f"{LOCK_FOLDER}/trtbot-{gpu_uuid}.lock"
 
 
 @contextlib.contextmanager
 def _lock_file(gpu_uuid: str) -> Iterator[int]:
+    _open_folder_to_all()
     # In a sticky folder, Linux refuses O_CREAT on another user's file even if it is readable.
     try:
         descriptor = os.open(lock_path(gpu_uuid), os.O_RDONLY | os.O_CREAT | os.O_EXCL)
@@ -80,6 +82,16 @@ def _lock_file(gpu_uuid: str) -> Iterator[int]:
         yield descriptor
     finally:
         os.close(descriptor)
+
+
+def _open_folder_to_all() -> None:
+    """Docker makes a missing folder for root alone, so whoever owns it opens it to the machine's other users."""
+    with contextlib.suppress(FileExistsError):
+        Path(LOCK_FOLDER).mkdir()
+    descriptor = os.open(LOCK_FOLDER, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+    with contextlib.suppress(PermissionError):
+        os.fchmod(descriptor, 0o1777)
+    os.close(descriptor)
 
 
 def _try_to_lock(descriptor: int, mode: int) -> bool:
