@@ -8,7 +8,7 @@ import platformdirs
 
 OUT_MARKER = ".trtbot-out"  # keeps the fixed models of an earlier run from being found as the user's own
 
-VERSION = "1.0.0"
+VERSION = "2.0.0"
 PACKAGE_FOLDER = Path(__file__).parent
 
 

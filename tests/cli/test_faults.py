@@ -14,7 +14,7 @@ import pytest
 
 from tests.support import models
 from tests.support.models import check_json
-from trtbot.cli.main import _ProgressFormatter
+from trtbot.cli.progress import _Lines
 
 # Loaded into each child: when it reads a request for one of these models, that fate meets it at the next stage.
 SABOTEUR = """
@@ -135,9 +135,10 @@ def test_a_bug_exits_3_with_a_log_to_paste(tmp_path):
     assert "TypeError" in next(tmp_path.glob("trtbot-error-*.log")).read_text()
 
 
-def test_a_logged_bug_keeps_its_traceback():
+def test_a_logged_bug_keeps_its_traceback(capsys):
     try:
         raise TypeError("a bug")
     except TypeError:
         record = logging.makeLogRecord({"msg": "One job hit a bug.", "exc_info": sys.exc_info()})
-    assert "TypeError: a bug" in _ProgressFormatter().format(record)
+    _Lines().emit(record)
+    assert "TypeError: a bug" in capsys.readouterr().err

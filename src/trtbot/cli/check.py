@@ -26,6 +26,9 @@ def check(
     no_cache: options.NoCache = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the report, logs and fixes here.")] = None,
     keep_engines: Annotated[bool, typer.Option("--keep-engines", help="Keep engines and converted graphs.")] = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", "-v", help="Print every measurement, fix and log line.")
+    ] = False,
     format: Annotated[ReportFormat, typer.Option(case_sensitive=False, help="How to print.")] = ReportFormat.text,
 ) -> None:
     """Build models with TensorRT, compare them with ONNX Runtime, and explain and fix what fails."""
@@ -49,5 +52,5 @@ def check(
         also_for=also_for or (),
     )
     templates = project.trusted_root / project.config.templates
-    sys.stdout.write(render_report(report, format.value, templates, **options.terminal_style()))
+    sys.stdout.write(render_report(report, format.value, templates, verbose=verbose, **options.terminal_style()))
     raise typer.Exit(_INTERRUPTED if report.interrupted else report.exit_status)

@@ -4,7 +4,6 @@ import contextlib
 import gc
 import importlib
 import io
-import logging
 import os
 import platform
 import shlex
@@ -17,8 +16,9 @@ from typing import Annotated
 
 import typer
 
+from trtbot.cli.progress import show_progress
 from trtbot.errors import TrtbotError
-from trtbot.render.formats.escape import one_line, printable
+from trtbot.render.formats.escape import printable
 from trtbot.resources import VERSION
 
 VERBS = ("check", "fix", "build", "diagnose", "reduce", "upgrade", "history", "doctor", "init", "signatures", "ci")
@@ -51,7 +51,7 @@ def main() -> None:
     # Start-up makes many objects and little garbage, so collecting it often only slows a short run.
     gc.set_threshold(100_000)
     _trust_the_systems_certificates()
-    _show_progress()
+    show_progress()
     # A cancelled job or a closed terminal ends the run as Ctrl-C does.
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) is not signal.SIG_IGN:
@@ -92,20 +92,6 @@ def _global_options(
 def _print_version() -> None:
     typer.echo(f"trtbot {VERSION}")
     raise typer.Exit
-
-
-class _ProgressFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        line = one_line(record.getMessage())
-        return f"{line}\n{printable(self.formatException(record.exc_info))}" if record.exc_info else line
-
-
-def _show_progress() -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(_ProgressFormatter())
-    logger = logging.getLogger("trtbot")
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
 
 
 def _bug_report() -> str:

@@ -8,9 +8,12 @@ upgrade:
     summary: "Try another TensorRT release: upgrade to {newer}, or go back to one that built this model."
 
 fold-constants:
+  - when: {trtbot: true}
+    summary: Fold constants, so that values which the exporter left as small computations become initializers.
+    config: "rewrites: [fold-constants]"
   - when: {not_log: '--fold-constants|[Ff]olded\w*\.onnx|Folding Constants|slimming with onnxslim|onnx-?sim'}
     summary: Fold constants, so that values which the exporter left as small computations become initializers.
-    command: polygraphy surgeon sanitize model.onnx --fold-constants -o folded.onnx
+    command: polygraphy surgeon sanitize {model|model.onnx} --fold-constants -o folded.onnx
 
 keep-fp32:
   - when: {trtbot: true, known: node}
@@ -31,7 +34,7 @@ smaller-shapes:
 
 report:
   - summary: Cut the model down to the nodes that still fail, and report that to NVIDIA.
-    command: trtbot reduce model.onnx --output reduced.onnx
+    command: trtbot reduce {model|model.onnx} --output reduced.onnx
 
 raise-workspace:
   - when: {log: 'Memory Pools.{0,30}workspace: default', trtbot: false}
@@ -106,7 +109,7 @@ convert-to-fp16:
   - summary: >-
       Remove the precision flag. A strongly typed network takes its types from the model, so convert the ONNX file to
       FP16 first (ModelOpt AutoCast), or quantize it with Q/DQ nodes for INT8.
-    command: python -m modelopt.onnx.autocast --onnx_path model.onnx
+    command: python -m modelopt.onnx.autocast --onnx_path {model|model.onnx}
 
 pin-tensorrt-10:
   - when: {rtx: false, jetson: false}

@@ -33,6 +33,7 @@ class FailureContext:
     succeeded: bool | None = None
     environment: Environment | None = None
     command: str | None = None
+    model: str | None = None  # as the user would type it
     precision: Precision | None = None
     builder: BuilderSettings | None = None
     graph: GraphFacts | None = None

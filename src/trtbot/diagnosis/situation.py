@@ -29,6 +29,7 @@ class Situation:
     gpu: str | None
     compute_capability: str | None
     command: str
+    model: str | None
     precision: str | None
     workspace_mib: float | None
     opset: int | None
@@ -45,6 +46,7 @@ class Situation:
         values = {
             "version": self.version,
             "gpu": self.gpu,
+            "model": self.model,
             "sm": self.compute_capability and self.compute_capability.replace(".", ""),
             "workspace": None if self.workspace_mib is None else _format_mib(self.workspace_mib),
             "workspace_bytes": None if self.workspace_mib is None else str(round(self.workspace_mib * 2**20)),
@@ -88,6 +90,7 @@ def read_situation(log: BinaryIO, context: FailureContext) -> Situation:
         gpu=gpu.name if gpu else setup_facts.read_gpu(index),
         compute_capability=gpu.compute_capability if gpu else setup_facts.read_compute_capability(index),
         command=command,
+        model=context.model,
         precision=context.precision or setup_facts.read_precision(command),
         workspace_mib=_workspace_mib(index, context, command, version),
         opset=context.graph.opset if context.graph else int(logged_opset) if logged_opset else None,

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
+from trtbot.activity import doing
 from trtbot.errors import TrtbotError
 from trtbot.flows.canary import clear_or_blame_runner
 from trtbot.flows.slow_layers import is_too_slow, with_slow_layers
@@ -18,6 +19,7 @@ from trtbot.trial.excuses import with_excuse
 from trtbot.trial.job import Job
 from trtbot.trial.record import Trial
 from trtbot.trial.run import run_trial, unfinished_result
+from trtbot.trial.surroundings import add_surroundings
 
 logger = logging.getLogger("trtbot")
 
@@ -42,13 +44,15 @@ def check_jobs(
 
     interrupted = False
     try:
-        for index, trial in _verdicts(context, jobs):
-            trials[index] = trial
-            on_verdict(trial)
-            logger.info("[%d/%d] %s on %s in %s: %s", len(trials), len(jobs), *trial.job.key, trial.result.status)
-            publish(index, trial.result)
-        if fix:
-            for index in _investigations(context, trials):
+        with doing("Checking", total=len(jobs)) as checking:
+            for index, trial in _verdicts(context, jobs):
+                trials[index] = trial
+                checking.done, checking.stage = len(trials), f"{len(trials)} of {len(jobs)} done"
+                on_verdict(trial)
+                logger.info("[%d/%d] %s on %s in %s: %s", len(trials), len(jobs), *trial.job.key, trial.result.status)
+                publish(index, trial.result)
+            for index in _investigations(context, trials) if fix else ():
+                add_surroundings(context, trials[index])
                 publish(index, trials[index].result)
     except KeyboardInterrupt:
         context.supervisor.cancel()
@@ -70,7 +74,9 @@ def _verdicts(context: RunContext, jobs: Sequence[Job]) -> Iterator[tuple[int, T
 
 def _verdict(context: RunContext, job: Job) -> Trial:
     try:
-        trial = run_trial(context, job)
+        with doing(" ".join(job.key)):
+            trial = run_trial(context, job)
+        add_surroundings(context, trial)
         clear_or_blame_runner(context, trial)
         if job.entry.also_for:
             from trtbot.flows.predict import with_predictions
@@ -105,7 +111,8 @@ def _investigations(context: RunContext, trials: dict[int, Trial]) -> Iterator[i
         name, now = trials[rows[0]].job.name, time.monotonic()
         logger.info("Looking for a fix: %s", name)
         try:
-            investigate_model(context, [trials[index] for index in rows], now + (end - now) / turns_left)
+            with doing(f"Looking for a fix: {name}", deadline=(deadline := now + (end - now) / turns_left)):
+                investigate_model(context, [trials[index] for index in rows], deadline)
         except Exception:  # the verdict stands
             trials[rows[0]].result.notes.append(_log_bug("The search for a fix"))
         return rows

@@ -30,4 +30,4 @@ def diagnose_saved_log(
         findings = diagnose(log, FailureContext(), signatures)
         others = [found for found in findings.diagnoses if found.category not in ("unknown", "invalid-model")]
         return findings.model_copy(update={"outcome": "failed", "diagnoses": [problem.diagnosis, *others]})
-    return diagnose(log, FailureContext(graph=facts), signatures)
+    return diagnose(log, FailureContext(graph=facts, model=str(model)), signatures)

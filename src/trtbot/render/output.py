@@ -20,14 +20,20 @@ _LARGEST_MARKDOWN = 1_000_000  # what a step summary holds
 
 
 def render_report(
-    report: "Report", format: str, templates: Path | None = None, *, color: bool = False, width: int = 100
+    report: "Report",
+    format: str,
+    templates: Path | None = None,
+    *,
+    color: bool = False,
+    width: int = 100,
+    verbose: bool = True,
 ) -> str:
     if format == "json":
         return render_json(report)
     if format == "text":
-        from trtbot.render.formats.text import write_report
+        from trtbot.render.formats.text import write_report, write_summary
 
-        write_report(page := TerminalWriter(color, width), report)
+        (write_report if verbose else write_summary)(page := TerminalWriter(color, width), report)
         return str(page)
     if format == "markdown":
         from trtbot.render.formats.comment import CommentContext, render_comment

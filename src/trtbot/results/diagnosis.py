@@ -65,6 +65,21 @@ class NodeOrigin(Record):
     source: str | None = None  # such as "model.py:42"
 
 
+class Neighbour(Record):
+    """A node, or an input, weight or output of the model."""
+
+    name: str
+    kind: str  # a node's operator, or "input", "weight" or "output"
+
+
+class Surroundings(Record):
+    """A node to blame, with what feeds it and what reads it."""
+
+    node: Neighbour
+    before: list[Neighbour] = []
+    after: list[Neighbour] = []
+
+
 class Diagnosis(Record):
     """One cause, however many errors it produced."""
 
@@ -75,6 +90,7 @@ class Diagnosis(Record):
     explanation: str = ""
     nodes: list[str] = []
     origins: list[NodeOrigin] = []
+    surroundings: list[Surroundings] = []  # of the first few nodes
     count: int = 1  # how many errors have this cause
     evidence: list[str] = []
     fixes: list[Fix] = []

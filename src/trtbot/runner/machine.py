@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from trtbot.activity import set_stage
 from trtbot.config import Target
 from trtbot.errors import RunnerError
 from trtbot.results import Environment, Record
@@ -20,6 +21,7 @@ from trtbot.worker.protocol import BuildRequest, Setup
 
 LOG_NAME = "build.log"
 _PROBE_SECONDS = 120
+_STAGES = {"parse": "parsing", "build": "building", "run": "running"}
 
 
 class ProbeFailed(RunnerError):  # noqa: N818
@@ -112,5 +114,8 @@ def _collect(worker: Worker, timeout: float, on_parsed: Callable[[], object]) ->
             return fields
         seconds_left -= 0 if is_waiting else time.monotonic() - started
         fields |= message
+        doing = _STAGES.get(fields.get("stage", ""), "starting")
+        phase = f": {fields['phase']}" if fields.get("phase") and fields.get("stage") == "build" else ""
+        set_stage("waiting for the GPU" if fields.get("waiting") else f"{doing}{phase}")
         if message.get("stage") == "build":
             on_parsed()

@@ -21,6 +21,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
+from trtbot.activity import doing
 from trtbot.errors import RunnerError, UsageError
 from trtbot.resources import cache_folder
 from trtbot.worker.system.jetson import is_jetson
@@ -162,8 +163,9 @@ def _install(folder: Path, base: Path, release: Release | None) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     pip = [str(folder / "bin" / "python"), "-I", "-m", "pip", "--disable-pip-version-check", "--no-input"]
     try:
-        _create(folder, base)
-        (folder / _LOCK_FILE).write_text(_fill(pip, release) if release else "")
+        with doing(f"Installing {release or 'pip'}", total=0):
+            _create(folder, base)
+            (folder / _LOCK_FILE).write_text(_fill(pip, release) if release else "")
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise

@@ -10,10 +10,9 @@ from typing import Any, TypeVar
 
 import requests
 import tenacity
-from rich.console import Console
-from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn, TransferSpeedColumn
 from urllib3.util import parse_url
 
+from trtbot.activity import doing
 from trtbot.config import Limits
 from trtbot.errors import RunnerError, UsageError
 
@@ -99,14 +98,11 @@ def _describe(error: requests.RequestException) -> str:
 
 @contextmanager
 def _progress(name: str, length: str) -> Iterator[Callable[[int], None]]:
-    """Draw a bar on a terminal. A log gets one line."""
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        _log.info("Downloading %s%s", name, f" ({int(length) / 2**20:,.1f} MiB)" if length.isdecimal() else "")
-        yield lambda size: None
-        return
-    label = TextColumn("Downloading {task.description}", markup=False)
-    columns = (label, BarColumn(), DownloadColumn(binary_units=True), TransferSpeedColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=console, redirect_stdout=False) as bar:
-        task = bar.add_task("".join(filter(str.isprintable, name)), total=int(length) if length.isdecimal() else None)
-        yield lambda size: bar.update(task, completed=size)
+    total = int(length) if length.isdecimal() else 0
+    _log.info("Downloading %s%s", name, f" ({total / 2**20:,.1f} MiB)" if total else "")
+    with doing(f"Downloading {name}", total) as download:
+
+        def show(size: int) -> None:
+            download.done, download.stage = size, f"{size / 2**20:,.0f} MiB"
+
+        yield show

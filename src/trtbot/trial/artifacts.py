@@ -34,11 +34,15 @@ def shown_path(path: Path) -> str:
     return os.path.relpath(path) if path.absolute().is_relative_to(Path.cwd()) else str(path)
 
 
+def typed_path(context: RunContext, job: Job) -> str:
+    # Reports name models from the root, and that is also where a workflow's reader will stand.
+    model = shown_path(job.path) if Path.cwd().is_relative_to(context.project.root) else job.name
+    return f"./{model}" if model.startswith("-") else model
+
+
 def reproducing_command(context: RunContext, job: Job) -> str:
     project = context.project
-    # Reports name models from the root, and that is also where a workflow's reader will stand.
-    model = shown_path(job.path) if Path.cwd().is_relative_to(project.root) else job.name
-    words = ["trtbot", "check", f"./{model}" if model.startswith("-") else model, "--precision", job.precision]
+    words = ["trtbot", "check", typed_path(context, job), "--precision", job.precision]
     if (
         project.config_path
         and project.config_path.absolute() not in [project.root / name for name in CONFIG_NAMES]

@@ -7,6 +7,7 @@ from trtbot.diagnosis.context import FailureContext, ParserError
 from trtbot.model.graph_facts import GraphFacts
 from trtbot.results import Diagnosis, Environment, Findings, NodeOrigin
 from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.artifacts import typed_path
 from trtbot.trial.build import Build
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
@@ -27,6 +28,7 @@ def explain(
         memory_exceeded=ending.memory_exceeded,
         succeeded=succeeded,
         environment=environment,
+        model=typed_path(context, job),
         precision=job.precision,
         builder=job.entry.builder,
         graph=None if succeeded else graph_facts(context, model),

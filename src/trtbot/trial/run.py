@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from trtbot.activity import set_stage
 from trtbot.compare.tolerance import Policy
 from trtbot.diagnosis.context import FailureContext
 from trtbot.errors import RunnerError
@@ -71,6 +72,7 @@ def unfinished_result(job: Job, reason: str | None = None) -> Result:
 
 def _run(context: RunContext, trial: Trial) -> None:
     probed = context.background.submit(context.machine, trial.job.target)
+    set_stage("reading the model")
     job, rewriting = _prepare(context, trial)
     result, model, basis = trial.result, rewriting.model, rewriting.basis
     inputs = inputs_for(context, job, basis)
@@ -93,6 +95,7 @@ def _run(context: RunContext, trial: Trial) -> None:
     inputs, built, reference = _build(context, trial, job, machine, rewriting, plan)
     precision = coarsest_precision(job.precision, basis.facts) if rewriting.is_exact else "int8"
     policy = Policy(precision, entry.tolerance.get(job.precision), may_use_tf32(entry.builder, machine.environment))
+    set_stage("comparing")
     verdict = judge(built, reference, basis.facts, machine, policy, entry, inputs.feeds)
     verdict = settle_in_segments(
         context, job, model, inputs.feeds, verdict, policy, lambda piece: run_trial(context, piece).result
@@ -150,6 +153,7 @@ def _build(
             inputs, _ = checked_inputs(context, job, basis, guessed, machine.can_run)
         built, reference = confirmed_build(context, job, machine, model, plan, inputs), Reference()
         if built.outcome.stage not in ("load", "parse"):  # a reference can take minutes, and adds nothing to those
+            set_stage("running ONNX Runtime")
             solved, reference = checked_inputs(context, job, basis, guessed, machine.can_run)
             trial.reference = reference
             if solved is not inputs:

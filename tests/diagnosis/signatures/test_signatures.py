@@ -20,7 +20,7 @@ from trtbot.results import Category
 SIGNATURES = built_in_signatures()
 BUILT_IN_PLACEHOLDERS = {"version", "gpu", "sm", "workspace", "signal", "stage", "precision", "opset"}
 BUILT_IN_PLACEHOLDERS |= {"node", "nodes", "op", "count", "since", "output", "workspace_bytes"}
-BUILT_IN_PLACEHOLDERS |= {"route", "newer", "platform", "shipped", "error"}
+BUILT_IN_PLACEHOLDERS |= {"route", "newer", "platform", "shipped", "error", "model"}
 each_signature = pytest.mark.parametrize("signature", SIGNATURES, ids=lambda signature: signature.id)
 
 

@@ -1,9 +1,12 @@
+import re
+
 import pytest
 
 from tests.support.hostile import Document, as_github_html
 from tests.support.reports import built, failed, mixed_report, overflowing, passed
 from trtbot.render.formats.comment import CommentContext, Experiment, headline, render_comment
 from trtbot.results import Attribution, Fix, Report, Result
+from trtbot.results.changes import Delta
 
 TARGETS = ["server", "orin", "thor", "laptop"]
 
@@ -56,7 +59,8 @@ def test_a_verified_fix_is_told_from_advice_and_claimed_only_where_it_was_tried(
     untried.diagnoses[0].fixes = [Fix(summary="Ask NVIDIA.")]
     verified, _, advice = comment(overflowing(), untried).partition("**Advice** (not tried)")
     assert "**Verified fix:** Keep `/norm/Pow`" in verified
-    assert "Tried in fp16 on `server`: the engine builds, runs and matches" in verified
+    assert "With it the engine builds, runs and matches the reference; latency 1.25 ms → 1.31 ms." in verified
+    assert "Tried in fp16 on `server`." in verified
     assert "```yaml\nmodels:" in verified
     assert "Ask NVIDIA." in advice
     assert "`optimization-level`: the outputs still differ" in advice
@@ -78,13 +82,10 @@ def test_an_experiment_is_shown_apart_and_leaves_the_verdict():
     assert "commit `aaaaaaa` · attempt 2, asked for by `octocat`" in text
 
 
-@pytest.mark.parametrize(
-    ("downloads", "shown"), [(True, "(https://x.test/1#artifacts)"), (False, "run `trtbot check`")]
-)
+@pytest.mark.parametrize(("downloads", "shown"), [(True, "(https://x.test/1#artifacts)"), (False, "Verified fix")])
 def test_files_on_a_runner_are_linked_only_if_uploaded(downloads, shown):
     result = overflowing()
     result.diagnoses[0].fixes[0].model = "fixes/encoder.onnx"
-    result.diagnoses[0].fixes[0].command = "trtbot check fixes/encoder.onnx"
     text = comment(result, commit="abc", run_url="https://x.test/1", downloads=downloads)
     assert shown in text
     assert ("fixes/encoder.onnx" in text) == downloads
@@ -131,3 +132,46 @@ def test_any_limit_is_kept(limit):
     text = render_comment(mixed_report(), CommentContext(), limit=limit)
     assert len(text.encode()) <= limit
     assert text.startswith("### ")
+
+
+ON_A_PULL_REQUEST = {"commit": "a" * 40, "run_url": "https://github.com/example/models/actions/runs/12345678901"}
+
+
+def unfolded(text):
+    return re.sub(r"(?s)<details><summary>(.*?)</summary>.*?</details>", r"\1", text)
+
+
+def test_five_failing_models_with_three_causes_are_read_in_ten_seconds():
+    results = [overflowing(), failed("models/a.onnx", "The profile is wrong."), *map(failed, ("b", "c", "d"))]
+    text = comment(*results, blocking=[result.key for result in results], **ON_A_PULL_REQUEST)
+    assert len(unfolded(text)) < 2000
+    assert text.count("#### ") == 3
+    assert text.count("Keep `/norm/Pow`") == text.count("`/trtbot apply`") == 1
+
+
+def test_a_green_comment_is_the_verdict_and_figures_against_the_base():
+    deltas = [
+        Delta(quantity="latency_ms", before=1.0, after=1.25),
+        Delta(quantity="engine_bytes", before=5.2e7, after=0),
+    ]
+    base = Attribution(origin="unchanged", summary="", baseline="main", deltas=deltas)
+    results = [passed(f"models/net{n}.onnx", precision=p, attribution=base) for n in range(5) for p in ("fp32", "fp16")]
+    text = unfolded(comment(*results, blocking=[], **ON_A_PULL_REQUEST))
+    assert len(text) < 600
+    assert "| `models/net4.onnx` | fp16 | 1.25 ms (+25%) | 50 MiB (+1%) |" in text
+
+
+def test_onnx_runtimes_own_error_is_no_heading():
+    text = comment(built(reason="ONNX Runtime cannot run this model, so there is no reference: Fatal error: odd op."))
+    assert "#### 🔨 ONNX Runtime cannot run this model, so there is no reference.\n" in text
+    assert "Fatal error" in text
+    assert "Fatal error" not in unfolded(text)
+
+
+def test_a_fix_that_gives_something_up_says_so_and_is_named_in_the_command():
+    result = overflowing()
+    fix = result.diagnoses[0].fixes[0]
+    fix.gives_up, fix.to_accept = "NMS in the engine", ["cut-postprocessing"]
+    text = unfolded(comment(result, blocking=[result.key]))
+    assert "This gives up NMS in the engine." in text
+    assert "`/trtbot apply cut-postprocessing`" in text

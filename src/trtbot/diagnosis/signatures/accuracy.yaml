@@ -182,7 +182,7 @@
       FP32, and use a tolerance that suits the precision (`--atol`, `--rtol`).
     - use: upgrade
     - summary: Let trtbot compare with a calibrated tolerance and locate the node.
-      command: trtbot check model.onnx
+      command: trtbot check {model|model.onnx}
   remedies: [keep-fp32, tf32-off, fp32]
   source: *debug-accuracy
   examples:

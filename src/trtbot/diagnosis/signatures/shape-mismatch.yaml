@@ -73,7 +73,7 @@
     dimension is 1.
   fixes:
     - summary: Fold constants, with fixed input shapes if need be, which removes an If whose condition is known.
-      command: polygraphy surgeon sanitize model.onnx --fold-constants -o folded.onnx
+      command: polygraphy surgeon sanitize {model|model.onnx} --fold-constants -o folded.onnx
     - Replace `squeeze` with indexing or `reshape`, or otherwise make both branches return the same shape, and export again.
   remedies: [fold-constants]
   source: https://github.com/onnx/onnx-tensorrt/blob/main/docs/operators.md

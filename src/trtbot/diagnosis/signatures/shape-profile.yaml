@@ -120,7 +120,7 @@
   explanation: The name must be exactly the one in the ONNX file.
   fixes:
     - summary: Look up the model's real input names, and use them in the shape options.
-      command: polygraphy inspect model model.onnx
+      command: polygraphy inspect model {model|model.onnx}
   source: https://github.com/NVIDIA/TensorRT/blob/main/samples/common/sampleEngines.cpp
   examples:
     - '[E] Cannot find input tensor with name "data" in the network inputs! Please make sure the input tensor names are correct.'
@@ -230,7 +230,7 @@
   explanation: It splits the graph around unsupported nodes, and needs shapes for the tensors at the cuts.
   fixes:
     - summary: Run ONNX Runtime's symbolic shape inference on the model first.
-      command: python -m onnxruntime.tools.symbolic_shape_infer --input model.onnx --output inferred.onnx --auto_merge
+      command: python -m onnxruntime.tools.symbolic_shape_infer --input {model|model.onnx} --output inferred.onnx --auto_merge
   source: https://github.com/microsoft/onnxruntime/issues/12781
   examples:
     - "[ONNXRuntimeError] : 1 : FAIL : TensorRT input: /Cast_output_0 has no shape specified. Please run shape inference on the onnx model first."

@@ -59,7 +59,7 @@
   explanation: The provider splits the graph, so tensors inside the model become inputs, and each needs a shape or a profile.
   fixes:
     - summary: Run symbolic shape inference on the model first.
-      command: python -m onnxruntime.tools.symbolic_shape_infer --input model.onnx --output shaped.onnx --auto_merge
+      command: python -m onnxruntime.tools.symbolic_shape_infer --input {model|model.onnx} --output shaped.onnx --auto_merge
     - Add the tensors that the message lists to the provider's `trt_profile_min_shapes`, `opt` and `max` options.
   source: https://github.com/microsoft/onnxruntime/issues/17434
   examples: "what(): User needs to provide all the dynamic shape inputs with associated profiles"

@@ -61,6 +61,7 @@ class View:
     @property
     def _context(self) -> CommentContext:
         state = self.state
+        callouts = [callout.partition("\n") for callout in state.callouts]
         return CommentContext(
             commit=self.revision.commit,
             waiting=[row.key for row in state.waiting],
@@ -69,7 +70,12 @@ class View:
             attempt=state.attempt,
             asked_by=state.asked_by,
             request=state.request,
-            callouts=[*state.callouts, *needless_excuses(state.results), *map(_TWIN.format, self.blocked_twins)],
+            callouts=[
+                *(line for line, _, _ in callouts),
+                *needless_excuses(state.results),
+                *map(_TWIN.format, self.blocked_twins),
+            ],
+            quotes=[quote for _, _, quote in callouts if quote],
             investigating=self.investigating,
             run_url=state.run_url,
             downloads=state.downloads,

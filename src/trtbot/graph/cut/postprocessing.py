@@ -57,9 +57,7 @@ def cut_postprocessing(source: Path, destination: Path) -> Rewritten | None:
     summary = _describe(set().union(*steps.values()), first_half, model, passed)
     save_piece(first_half, source, destination)
     save_piece(second_half, source, destination.with_name(POSTPROCESSING_NAME))
-    return Rewritten(
-        summary=summary, gives_up=f"the post-processing in the engine, which {POSTPROCESSING_NAME} then does"
-    )
+    return Rewritten(summary=summary, gives_up="the post-processing in the engine, which a second model then does")
 
 
 def _describe(operators: Collection[str], half: ModelProto, whole: ModelProto, passed: list[str]) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from trtbot.render.formats import escape
 from trtbot.render.formats.size_limit import COMMENT_LIMIT, render_within
 from trtbot.render.summary import sentences
-from trtbot.render.summary.causes import causes_of
+from trtbot.render.summary.causes import applicable_fixes, causes_of
 from trtbot.render.summary.headline import Headline, headline_of
 from trtbot.render.summary.rows import ICONS, MEANINGS, ModelLine, Row, rows_of, table_of
 from trtbot.results import JobKey, Report, Result
@@ -35,6 +35,7 @@ class CommentContext:
     asked_by: str | None = None
     request: str | None = None
     callouts: Sequence[str] = ()  # what a reviewer must not miss, such as a loosened tolerance
+    quotes: Sequence[str] = ()  # the errors that callouts speak of
     investigating: bool = False
     run_url: str | None = None
     downloads: bool = False  # fixed models and reproducers are among the run's artifacts
@@ -63,7 +64,8 @@ def _verdict(report: Report, context: CommentContext, rows: list[Row]) -> Headli
 
 def _values(report: Report, context: CommentContext) -> dict[str, Any]:
     rows = _rows(report, context)
-    states = {row.state for row in rows}
+    states, causes = {row.state for row in rows} - {"passed", "failed"}, causes_of(rows)
+    fixes = applicable_fixes(causes)
     return {
         "report": report,
         "context": context,
@@ -71,7 +73,10 @@ def _values(report: Report, context: CommentContext) -> dict[str, Any]:
         "rows": rows,
         "table": table_of(rows),
         "legend": [f"{icon} {MEANINGS[state]}" for state, icon in ICONS.items() if state in states],
-        "causes": causes_of(rows),
+        "causes": causes,
+        "shipped": list({(row.model, row.target): row for row in rows}.values()),  # each model's last precision
+        "can_apply": bool(fixes),
+        "to_accept": list(dict.fromkeys(remedy for fix in fixes for remedy in fix.to_accept)),
         "changes": _changes(rows),
         "measurements": [(row, found) for row in rows if row.result and (found := sentences.job_facts(row.result))],
         "experiments": [(Row(*item.result.key, item.result), item.settings) for item in context.experiments],

@@ -4,8 +4,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from trtbot.render.summary import sentences, units
+from trtbot.render.summary.next_step import NextStep, Words, opening_of
 from trtbot.render.summary.rows import ICONS, Row, RowStatus, severity, worst_state
 from trtbot.results import Attempt, Diagnosis, Fix, Result
+from trtbot.results.diagnosis import Surroundings
+
+_LONGEST_HEADING = 120
 
 
 @dataclass
@@ -48,6 +52,10 @@ class Case:
                 summaries.setdefault(result.attribution.summary, []).append(result)
         everywhere = len(self.jobs)
         return [text if len(jobs) == everywhere else f"{name_jobs(jobs)}: {text}" for text, jobs in summaries.items()]
+
+    @property
+    def surroundings(self) -> list[Surroundings]:
+        return max((diagnosis.surroundings for diagnosis in self.diagnoses), key=len, default=[])
 
     @property
     def baselines(self) -> str:
@@ -97,6 +105,31 @@ class Cause:
         return ICONS[self.state]
 
     @property
+    def heading(self) -> Words:
+        before, marker, raw_error = self.title.partition("so there is no reference: ")
+        return Words(f"{before}{marker[:-2]}.", raw_error) if marker else opening_of(self.title, _LONGEST_HEADING)
+
+    @property
+    def blame(self) -> str:
+        """Whether the change under test caused this, where all the jobs agree."""
+        summaries = {
+            row.result.attribution.summary if row.result and row.result.attribution else "" for row in self.rows
+        }
+        return summaries.pop() if len(summaries) == 1 and self.state in ("failed", "expected") else ""
+
+    @property
+    def next_step(self) -> NextStep | None:
+        mended = [case for case in self.cases if case.verified_fixes]
+        if mended:
+            covers = f" That is so for {len(mended)} of these {len(self.cases)}." * (len(mended) < len(self.cases))
+            return NextStep(mended[0].verified_fixes[0][0], covers)
+        return NextStep(self.advice[0]) if self.advice else None
+
+    @property
+    def further_advice(self) -> list[Fix]:
+        return [fix for fix in self.advice if not self.next_step or fix is not self.next_step.fix]
+
+    @property
     def advice(self) -> list[Fix]:
         """The fixes that nobody tried."""
         fixes = [fix for case in self.cases for diagnosis in case.diagnoses for fix in diagnosis.fixes]
@@ -121,6 +154,11 @@ def causes_of(rows: Sequence[Row]) -> list[Cause]:
             cause.is_root |= rank == 0
             cause.by_model.setdefault(row.model, Case(row.model)).jobs.append((row.result, diagnosis))
     return sorted(causes, key=lambda c: (not any(row.blocks for row in c.rows), severity(c.state), not c.is_root))
+
+
+def applicable_fixes(causes: Sequence[Cause]) -> list[Fix]:
+    """Return the verified fixes that are a piece of config, and so can be applied with one command."""
+    return [fix for cause in causes for case in cause.cases for fix, _ in case.verified_fixes if fix.config]
 
 
 def name_jobs(results: Sequence[Result]) -> str:

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from trtbot.render.summary import units
 from trtbot.results import Diagnosis, Environment, Fix, NodeOrigin, OutputComparison, Result, Stage
-from trtbot.results.changes import Delta
+from trtbot.results.changes import Delta, Quantity
+from trtbot.results.predictions import Prediction
+from trtbot.results.scores import BudgetUse, SlowLayer
 from trtbot.worker.backends.registry import backend_entry
 
 Fact = tuple[str, str]  # a label and its text
@@ -54,12 +56,62 @@ def job_facts(result: Result) -> list[Fact]:
         ("precision", result.precision_method or ""),
         *(("shapes", text) for text in shapes(result)),
         *(("accuracy", text) for text in accuracy(result)),
+        *(("score", f"`{score.output}`: {score.summary}") for score in result.scores),
         ("latency", latency(result)),
         ("engine", engine(result)),
+        *(("budget", budget(use)) for use in result.budget),
+        *(("slow layer", slow_layer(layer)) for layer in result.slow_layers[:_MOST_NODES]),
         *baseline_facts(result),
+        *(("predicted", text) for prediction in result.predictions for text in refusals(prediction)),
         *(("note", note) for note in result.notes),
     ]
     return [(label, text) for label, text in facts if text]
+
+
+def origins(result: Result) -> list[Fact]:
+    """Say where the settings came from, with those of one source together."""
+    by_source: dict[str, list[str]] = {}
+    for setting, source in result.settings_from.items():
+        by_source.setdefault(source, []).append(setting)
+    return [("settings", f"{units.listing(names, 10)} from {source}") for source, names in by_source.items()]
+
+
+def budget(use: BudgetUse) -> str:
+    show = units.milliseconds if use.key == "latency" else units.size
+    measured = "not measured" if use.measured is None else show(use.measured)
+    return f"{use.key.replace('_', ' ')} {measured}, of {show(use.limit)}"
+
+
+def slow_layer(layer: SlowLayer) -> str:
+    before = "" if layer.before_ms is None else f"{units.milliseconds(layer.before_ms)} → "
+    return f"{_names(layer.nodes)}{' (new)' * bool(layer.new_nodes)}: {before}{units.milliseconds(layer.ms)}"
+
+
+def refusals(prediction: Prediction) -> list[str]:
+    return [
+        f"{prediction.release} will refuse {_names(each.nodes)}: {each.reason}"
+        + (f" before {each.since}" if each.since else "")
+        for each in prediction.refusals
+    ] or [f"no refusal by {prediction.release} is known, which is not a pass"]
+
+
+def predictions(results: Iterable[Result]) -> list[str]:
+    """Say in one line for each release which models it is expected to refuse."""
+    refused: dict[str, list[str]] = {}
+    for result in results:
+        for prediction in filter(lambda each: each.refusals, result.predictions):
+            refused.setdefault(prediction.release, []).append(result.model)
+    return [f"Predicted, not tried: {release} will refuse {_names(models)}." for release, models in refused.items()]
+
+
+def against_base(result: Result, quantity: Quantity) -> str:
+    """Give a latency or an engine's size, with its change from the baseline."""
+    timing = result.metrics.latency
+    value = (timing and timing.median_ms) if quantity == "latency_ms" else result.metrics.engine_bytes
+    deltas = result.attribution.deltas if result.attribution else []
+    before = next((each.before for each in deltas if each.quantity == quantity), None)
+    change = f" ({round(100 * (value / before - 1)):+}%)" if value and before else ""
+    return _QUANTITIES[quantity][1](value) + change if value else ""
 
 
 def baseline_facts(result: Result) -> list[Fact]:
@@ -188,10 +240,10 @@ def proof(fix: Fix) -> str:
     return f"{text}; latency {before}{units.milliseconds(fix.latency_ms)}"
 
 
-def nodes(diagnosis: Diagnosis) -> str:
+def nodes(diagnosis: Diagnosis, limit: int = _MOST_NODES) -> str:
     """List the nodes to blame, each with its place in the model's source where that is known."""
     origins = {origin.node: _origin(origin) for origin in diagnosis.origins}
-    return units.listing((f"`{name}`{origins.get(name, '')}" for name in diagnosis.nodes), _MOST_NODES)
+    return units.listing((f"`{name}`{origins.get(name, '')}" for name in diagnosis.nodes), limit)
 
 
 def classification(diagnosis: Diagnosis) -> str:
@@ -210,3 +262,7 @@ def _share_of_tolerance(item: OutputComparison) -> float:
 
 def _named(values: dict[str, str | None]) -> list[str]:
     return [f"{name} {value}" for name, value in values.items() if value]
+
+
+def _names(names: Iterable[str]) -> str:
+    return units.listing((f"`{name}`" for name in names), _MOST_NODES)

@@ -15,6 +15,7 @@ from ...protocol import EMPTY_ENGINE, BuildRequest, FeedFiles, StageFailed, no_d
 from ..profiles import calibration_feeds, shapes_of, value_range
 from . import compat
 from .network import float_layers_of, tensors_of
+from .phases import report_phases
 from .plugins import load_plugins, refuse_plugin_nodes
 from .settings import Draft, apply_settings
 
@@ -65,6 +66,7 @@ def build_engine(parsed: Parsed, request: BuildRequest, channel: Channel) -> Any
         shapes = {name: [shape] * 3 for name, shape in shapes_of(samples[0]).items()}
         profile = _profile(parsed.network, shapes, samples[:1], request)
         config.set_calibration_profile(profile.to_trt(parsed.builder, parsed.network))
+    _monitor = report_phases(config, channel)
     engine = polygraphy_trt.engine_bytes_from_network(parsed, config, save_timing_cache=request["timing_cache"])
     if not engine.nbytes:
         raise StageFailed(EMPTY_ENGINE)
