@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +20,14 @@ from node_cases import load_node_cases
 from onnx.reference import ReferenceEvaluator
 
 from trtbot.config import Config
+from trtbot.config.loader import parse_config
 from trtbot.config.project import Project
+from trtbot.flows.fix_edits import collect_edits
 from trtbot.flows.plan import plan_jobs
 from trtbot.graph.reference.onnx_runtime import Runtime
-from trtbot.investigate.run import investigate
+from trtbot.investigate.run import investigate_model
 from trtbot.sources.discovery import find_models
+from trtbot.sources.entries import Entries
 from trtbot.trial.context import RunContext
 from trtbot.trial.run import run_trial
 
@@ -64,6 +68,27 @@ def judge(case, original, fixed):
     return "DISAGREES"
 
 
+def has_a_reference(path):
+    try:
+        Runtime(path)
+    except Exception:
+        return False
+    return True
+
+
+def keeps_values(fix):
+    return {"symmetric-int8", "dequantize", "dynamic-batch"}.isdisjoint(fix.remedies)
+
+
+def status_once_applied(context, trial, fix):
+    """Write the fix as `trtbot fix --write` does, read the file back, and check with no search and no cache."""
+    edits = collect_edits([trial.result], fix.to_accept, Entries(context.project.config))
+    config = parse_config(edits.applied_to(b"", "trtbot.yml"), "trtbot.yml")
+    project = replace(context.project, config=config)
+    (job,) = plan_jobs(project, find_models(project, [trial.job.path]), ["fp32"])
+    return run_trial(context, replace(job, fresh=True)).result.status
+
+
 def check_case(context, case):
     path = context.project.root / f"{case.name}.onnx"
     onnx.save(case.model, path)
@@ -73,16 +98,20 @@ def check_case(context, case):
     if trial.result.status != "failed":
         return row
     started = time.monotonic()
-    root = investigate(context, trial, started + SECONDS_PER_CASE).diagnoses[0]
+    has_reference = has_a_reference(path)
+    investigate_model(context, [trial], started + SECONDS_PER_CASE)
+    root = trial.result.diagnoses[0]
     row |= {
         "seconds": time.monotonic() - started,
         "signature": root.signature,
         "tried": [a.outcome for a in root.tried],
     }
-    row["has_reference"] = trial.reference is not None and not trial.reference.error
+    row["has_reference"] = has_reference
     if root.fixes and (fix := root.fixes[0]).verified != "no":
         row |= {"verified": fix.verified, "remedies": " + ".join(dict.fromkeys(fix.remedies))}
-        row["judged"] = judge(case, path, Path(fix.model)) if fix.model else "the graph is unchanged"
+        is_exact = fix.model and not fix.second_half and keeps_values(fix)
+        row["judged"] = judge(case, path, Path(fix.model)) if is_exact else "not an exact rewrite"
+        row["applied"] = status_once_applied(context, trial, fix)
     return row
 
 
@@ -92,7 +121,7 @@ def report(rows):
     print(f"{len(rows)} cases, {len(failed)} failed, {len(fixed)} got a verified fix")
     print(f"{sum(not row['has_reference'] for row in failed)} of the failures have no reference in ONNX Runtime")
     print(f"median search: {np.median([row['seconds'] for row in failed] or [0]):.1f} s")
-    for column in ("verified", "judged", "remedies"):
+    for column in ("verified", "judged", "applied", "remedies"):
         for value, count in Counter(row[column] for row in fixed).most_common():
             print(f"{count:5} {column}: {value}")
     for row in fixed:
