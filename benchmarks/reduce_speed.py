@@ -4,37 +4,31 @@ Usage: python benchmarks/reduce_speed.py MODEL [FAIL_REGEX]
 Polygraphy needs the regex and onnx-graphsurgeon, and is left out without the regex. Nothing else should be running.
 """
 
-import resource
 import sys
 import tempfile
 from pathlib import Path
 
 import onnx
-from speed import REPEATS, polygraphy, seconds
+from speed import medians, timed
+
+POLYGRAPHY = str(Path(sys.executable).with_name("polygraphy"))
 
 
-def measure(name, command, folder, last_options=()):
-    def cpu_seconds():
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = cpu_seconds()
-    wall = seconds([[*command, "--output", "reduced.onnx", *last_options]], folder)
+def measure(name, command, folder):
+    [seconds] = medians(lambda: timed(command, folder)[0])
     operators = [node.op_type for node in onnx.load(folder / "reduced.onnx").graph.node]
-    print(f"| {name} | {len(operators)} ({', '.join(operators[:5])}) | {wall:.1f} s |", end="")
-    print(f" {(cpu_seconds() - before) / REPEATS:.1f} s of CPU |", flush=True)
-    return wall
+    print(f"| {name} | {len(operators)} ({', '.join(operators[:5])}) | {seconds:.1f} s |", flush=True)
+    (folder / "reduced.onnx").unlink()
 
 
 def main(model, regex=None):
-    model = str(Path(model).absolute())
+    arguments = [str(Path(model).absolute()), "--output", "reduced.onnx"]
     with tempfile.TemporaryDirectory() as scratch:
-        ours = measure("trtbot reduce", [sys.executable, "-m", "trtbot", "reduce", model], Path(scratch))
+        measure("trtbot reduce", [sys.executable, "-m", "trtbot", "reduce", *arguments, "--no-cache"], Path(scratch))
         if regex:
-            check = [*polygraphy(), "convert", "polygraphy_debug.onnx", "--convert-to", "trt", "-o", "model.engine"]
-            command = [*polygraphy(), "debug", "reduce", model, "--fail-regex", regex]
-            theirs = measure("polygraphy debug reduce", command, Path(scratch), ["--check", *check])
-            print(f"trtbot is {theirs / ours:.1f} times as fast.")
+            check = [POLYGRAPHY, "convert", "polygraphy_debug.onnx", "--convert-to", "trt", "-o", "model.engine"]
+            command = [POLYGRAPHY, "debug", "reduce", *arguments, "--fail-regex", regex, "--check", *check]
+            measure("polygraphy debug reduce", command, Path(scratch))
 
 
 if __name__ == "__main__":

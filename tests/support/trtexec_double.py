@@ -1,7 +1,7 @@
 """Stands in for trtexec, as its source reads at each release. ONNX Runtime does the computing.
 
 Usage: trtexec_double.py VERSION FAULT [trtexec's options]. An input named `shape` counts as a shape tensor.
-OPTIONS agrees with NVIDIA's own option parser at the releases that docs/backends.md lists.
+OPTIONS agrees with NVIDIA's own option parser at the releases that docs/measurements.md lists.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""How much error is allowed. docs/accuracy.md has the measurements behind these numbers."""
+"""How much error is allowed. docs/measurements.md has the figures behind these numbers."""
 
 from dataclasses import dataclass
 
