@@ -16,7 +16,7 @@ from trtbot import activity
 from trtbot.cli import progress
 progress._REDRAW_SECONDS = 0.01
 progress.show_progress()
-with activity.doing("[bold]net\\x1b[2J.onnx", deadline=time.monotonic() + 600):
+with activity.doing("[bold]net\\x1b[2J.onnx", total=3, deadline=time.monotonic() + 600):
     activity.set_stage("building")
     input()
 """
@@ -24,7 +24,7 @@ with activity.doing("[bold]net\\x1b[2J.onnx", deadline=time.monotonic() + 600):
 
 def test_a_terminal_shows_each_job_with_its_stage_and_gets_its_cursor_back():
     terminal, stderr = pty.openpty()
-    variables = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
+    variables = os.environ | {"TERM": "xterm", "COLUMNS": "100", "NO_COLOR": "", "PYTHONUTF8": "1"}
     with subprocess.Popen([sys.executable, "-c", SCRIPT], stdin=subprocess.PIPE, stderr=stderr, env=variables) as child:
         shown = b""
         while b" left" not in shown:
@@ -33,6 +33,7 @@ def test_a_terminal_shows_each_job_with_its_stage_and_gets_its_cursor_back():
     shown += os.read(terminal, 2**16)
     assert b"[bold]net" in shown
     assert b"building" in shown
+    assert "━".encode() in shown
     assert b"\x1b[2J" not in shown
     assert b"\x1b[?25h" in shown
 

@@ -1,8 +1,10 @@
 import hashlib
+from contextlib import contextmanager
 
 import pytest
 
 from tests.support.github_server import Fault, GitHubServer
+from trtbot.activity import doing
 from trtbot.cli.main import build_app
 from trtbot.config import Config
 from trtbot.config.project import Project
@@ -81,8 +83,16 @@ def test_every_verb_downloads_what_check_does(server, tmp_path, monkeypatch, arg
         build_app()(arguments.split(), standalone_mode=False)
 
 
-@pytest.mark.parametrize("is_terminal", [True, False])
-def test_only_a_terminal_gets_a_progress_bar(server, tmp_path, monkeypatch, capsys, is_terminal):
-    monkeypatch.setenv("TTY_COMPATIBLE", str(int(is_terminal)))
+def test_a_download_reports_its_progress_and_draws_nothing_itself(server, tmp_path, monkeypatch, capsys):
+    started = []
+
+    @contextmanager
+    def watch(*arguments):
+        with doing(*arguments) as activity:
+            started.append(activity)
+            yield activity
+
+    monkeypatch.setattr("trtbot.sources.http.doing", watch)
     download(server, tmp_path, "one", path="[a].onnx")
-    assert ("3/3 bytes" in capsys.readouterr().err) is is_terminal
+    assert [(each.title, each.done, each.total) for each in started] == [("Downloading [a].onnx", 3, 3)]
+    assert capsys.readouterr().err == ""

@@ -11,6 +11,7 @@ import signal
 import sys
 import tempfile
 import traceback
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +27,7 @@ _BUG = 3
 _SYSTEM_BUNDLES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt")
 
 
-def build_app() -> typer.Typer:
+def build_app(verbs: Sequence[str] = VERBS) -> typer.Typer:
     app = typer.Typer(
         name="trtbot",
         no_args_is_help=True,
@@ -35,7 +36,7 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_global_options)
-    for verb in VERBS:
+    for verb in verbs:
         module = importlib.import_module(f"trtbot.cli.{verb}")
         if hasattr(module, "app"):
             app.add_typer(module.app, name=verb)
@@ -61,7 +62,8 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
-            build_app()(prog_name="trtbot")
+            # Setting up the other verbs would be a tenth of a short run.
+            build_app([verb for verb in VERBS if verb in sys.argv[1:2]] or VERBS)(prog_name="trtbot")
         finally:
             gc.freeze()  # or Python goes through every object several times as it exits
             sys.stdout.flush()

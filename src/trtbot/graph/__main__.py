@@ -1,6 +1,7 @@
 """A graph process: answers the calls of `GraphProcessPool` until its parent hangs up."""
 
 import functools
+import gc
 import sys
 import traceback
 from collections.abc import Callable
@@ -14,17 +15,22 @@ from trtbot.model.graph_ops import GraphOps
 from trtbot.model.problems import ModelProblem
 from trtbot.worker.channel import Channel, set_up_child_process
 
+_USUAL_THRESHOLD = gc.get_threshold()
+
 
 def main() -> None:
     set_up_child_process()
     sys.modules["torch"] = None  # type: ignore[assignment]  # nothing here needs it, and importing it takes seconds
     channel = Channel()  # first, since a native library may print as it loads
+    gc.set_threshold(100_000)  # importing makes many objects and little garbage
     try:
         from trtbot.graph import ops
     except Exception as error:  # a broken installation, which each call reports
         while channel.receive():
             channel.send(**_failure(error))
     else:
+        gc.freeze()
+        gc.set_threshold(*_USUAL_THRESHOLD)
         serve(ops, channel)
 
 

@@ -56,6 +56,10 @@ class Cache:
         self._write = write
         self._has_grown = False
 
+    @property
+    def has_nothing_to_give(self) -> bool:
+        return not self._read or not os.path.isdir(self._entries)  # noqa: PTH112 - which also takes a refusal for a no
+
     def fetch(self, key: str, record_type: type[_Stored], folder: Path | None = None) -> _Stored | None:
         """Return an entry's record, and copy its files to `folder`, where no other run's pruning can take them."""
         entry = self._entry(key)

@@ -18,12 +18,12 @@ from trtbot.runner.cache import Cache
 from trtbot.runner.machine import Machine
 from trtbot.runner.processes.children import Supervisor
 from trtbot.runner.processes.graph_pool import GraphProcessPool
-from trtbot.runner.processes.graph_proxy import graph_ops
 from trtbot.runner.processes.isolation import child_environment, machine_memory
 from trtbot.scratch import scratch_folder
 
 if TYPE_CHECKING:
     from trtbot.diagnosis.signatures.schema import Signature
+    from trtbot.model.graph_ops import GraphOps
 
 _Value = TypeVar("_Value")
 _MOST_PARALLEL_JOBS = 8
@@ -59,7 +59,6 @@ class RunContext:
             child_environment(project.root), self._scratch, self.limits.memory or self._memory_budget
         )
         self.graph_pool = GraphProcessPool(self.supervisor, max(1, self.parallel_jobs // 2), self.limits.timeout)
-        self.graph = graph_ops(self.graph_pool)
         self.background = ThreadPoolExecutor(4 * _MOST_PARALLEL_JOBS)
 
     def __enter__(self) -> "RunContext":
@@ -94,6 +93,12 @@ class RunContext:
         folders = self.project.trusted_paths(self.project.config.signatures)
         return self.once("signatures", lambda: load_signatures(folders))
 
+    @property
+    def graph(self) -> "GraphOps":
+        from trtbot.runner.processes.graph_proxy import graph_ops  # brings NumPy, which must not delay `start_early`
+
+        return graph_ops(self.graph_pool)
+
     def new_folder(self) -> Path:
         """Return an empty folder that lasts until the run ends."""
         return Path(tempfile.mkdtemp(dir=self._scratch))
@@ -104,7 +109,8 @@ class RunContext:
     def start_early(self, target: Target) -> None:
         """Start the children that a first job waits for. Their errors come up again when a job asks for them."""
         self.background.submit(self.machine, target)
-        if self._cores > 2:  # a fully cached run needs no helper, so it must not take the parent's core or the probe's
+        # A fully cached run needs no helper, so it must not take the parent's core or the probe's.
+        if self._cores > 2 or self.cache.has_nothing_to_give:
             self.graph_pool.warm_up()
 
     def once(self, key: Hashable, work: Callable[[], _Value]) -> _Value:
