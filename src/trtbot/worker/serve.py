@@ -18,9 +18,9 @@ from .system.interpreters import steering_variables
 
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _HOW_TO_INSTALL = (
-    "Install TensorRT with `pip install tensorrt nvidia-cuda-runtime-cu12`, or `pip install tensorrt-rtx` to build "
-    "without a GPU; "
-    "on a Jetson, with `sudo apt install nvidia-jetpack`. If it is installed elsewhere, "
+    "Install trtbot's extra `tensorrt` (`pip install tensorrt nvidia-cuda-runtime-cu12`), or its extra `rtx` "
+    "(`pip install tensorrt-rtx nvidia-cuda-runtime-cu12`), which builds without a GPU. "
+    "On a Jetson, run `sudo apt install nvidia-jetpack`. If it is installed elsewhere, "
     "give the target its `python` or `trtexec` in trtbot.yml."
 )
 
