@@ -10,7 +10,7 @@ import textwrap
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from trtbot import diagnose
@@ -83,6 +83,7 @@ def cause_and_node(log):
 
 @settings(max_examples=60, deadline=None)
 @given(*map(st.sampled_from, (list(LOGS), list(PREFIXES), list(CARRIERS), PACKINGS)))
+@example(("custom-operator", "/head/culprit"), "unheard of", "repr", str.encode)
 def test_every_wrapping_gives_the_same_cause_and_node(expected, prefix, carrier, pack):
     assert cause_and_node(pack(CARRIERS[carrier](PREFIXES[prefix](LOGS[expected])))) == expected
 

@@ -76,12 +76,17 @@ def _split_dump_line(line: str) -> str:
 def _learn_prefix(lines: list[str]) -> re.Pattern[str] | None:
     """Whatever stands before TensorRT's own prefix, and on nearly every other line too, is a runner's."""
     lines = [line for line in lines if line.strip()]
-    found = next((start for line in lines if (start := _OWN_PREFIX.search(line, 0, 300))), None)
-    if found is None or not found.start() or len(lines) < 2 or RUNNER_PREFIX.fullmatch(found.string[: found.start()]):
-        return None
-    pattern = re.sub(r"(?:\\ )*\d+", r"\\s*\\d+", re.escape(found.string[: found.start()].rstrip()))
-    prefix = re.compile(rf"^{pattern} ?")
-    return prefix if sum(bool(prefix.match(line)) for line in lines) >= 0.9 * len(lines) else None
+    # A wrapper that quotes the log adds its own words to the first line and the last.
+    inner = lines[1:-1] or lines
+    for found in itertools.islice(filter(None, (_OWN_PREFIX.search(line, 0, 300) for line in lines)), 2):
+        before = found.string[: found.start()]
+        if not before or len(lines) < 2 or RUNNER_PREFIX.fullmatch(before):
+            return None
+        pattern = re.sub(r"(?:\\ )*\d+", r"\\s*\\d+", re.escape(before.rstrip()))
+        prefix = re.compile(rf"^{pattern} ?")
+        if sum(bool(prefix.match(line)) for line in inner) >= 0.9 * len(inner):
+            return prefix
+    return None
 
 
 def _wrap_width(lines: list[str]) -> int | None:
