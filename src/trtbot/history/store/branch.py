@@ -109,11 +109,14 @@ class Branch:
             return self._git("rev-parse", "refs/pending").decode().strip()
 
     def _lock(self) -> FileLock:
+        # Apart from the mirrors, since a damaged one is deleted while its lock is held.
+        locks = self._mirror.parent.with_name("history-locks")
         try:
             self._mirror.mkdir(parents=True, exist_ok=True)
+            locks.mkdir(exist_ok=True)
         except OSError as error:
             raise RunnerError(f"Cannot write to {self._mirror}: {error.strerror}.") from error
-        return FileLock(f"{self._mirror}.lock")
+        return FileLock(locks / self._mirror.name)
 
     def _git(self, *arguments: str, stdin: bytes = b"") -> bytes:
         try:
