@@ -53,7 +53,7 @@ def test_the_bindings_come_first_unless_the_target_says_otherwise(probe, tmp_pat
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"bindings": False}, "No TensorRT is installed for .* `pip install tensorrt nvidia-cuda-runtime-cu12`"),
+        ({"bindings": False}, "No TensorRT is installed for .* `tensorrt` \\(`pip install tensorrt nvidia.* `rtx`"),
         ({"backend": "polygraphy", "bindings": False}, "Python bindings are not installed"),
         ({"backend": "trtexec"}, "not on PATH"),
         ({"trtexec": "/no/trtexec"}, "/no/trtexec is not a program"),
