@@ -5,6 +5,8 @@ has only the loopback interface. It prints what it saw as JSON.
 """
 
 import json
+import os
+import re
 import shutil
 import socket
 import subprocess
@@ -89,6 +91,14 @@ def _local_actions(folder, workflow_file):
     return options
 
 
+def _index_settings():
+    """uv's cache is kept by index, so the Action must see the indexes that `.ci/tools` saw, under another HOME."""
+    listed = subprocess.check_output([sys.executable, "-m", "pip", "config", "list"], text=True)
+    found = re.findall(r"(?m)^(?:global|install)\.((?:extra-)?index-url)='(.*)'$", listed)
+    settings = {f"PIP_{key.upper().replace('-', '_')}": value for key, value in found}
+    return settings | {name: value for name, value in os.environ.items() if re.match("(PIP|UV)_.*INDEX", name)}
+
+
 def _act(hosted, event_name, event, options):
     job = hosted.job(event_name, event)
     artifacts = job.folder / "artifacts"
@@ -114,6 +124,7 @@ def _act(hosted, event_name, event, options):
         "CUDA_VISIBLE_DEVICES": "",
         "ACT_DISABLE_VERSION_CHECK": "1",
         "DOCKER_HOST": f"unix://{hosted.folder}/none.sock",
+        **_index_settings(),
     }
     done = subprocess.run(command, cwd=hosted.clone, env=environment, capture_output=True, text=True, check=False)
     return {
