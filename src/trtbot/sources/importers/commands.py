@@ -49,7 +49,7 @@ def in_file(file: Word, model: str, read: ReadFile) -> list[Deployment]:
 def _scripts_in(file: Word, model: str, read: ReadFile) -> Iterable[Word]:
     name = posixpath.basename(file.place.file).lower()
     if re.search(r"makefile|\.(mk|mak)$", name):
-        return Makefile(posixpath.basename(model), {}, lambda path, place: _beside(path, place, read)).recipes(file)
+        return Makefile(posixpath.basename(model), lambda path, place: _beside(path, place, read)).recipes(file)
     if re.search("(docker|container)file", name):
         return scripts.in_dockerfile(file)
     readers = {"md markdown": scripts.in_markdown, "bat cmd": scripts.in_batch_file, "yml yaml": scripts.in_yaml}
@@ -75,7 +75,7 @@ def _commands(blocks: Sequence[Block], model: str, read: ReadFile) -> list[Comma
     def read_script(path: str, place: Place) -> Block | None:
         return parse(*found) if (found := _beside(path, place, read)) else None
 
-    readings = readings_of(blocks, Surroundings(posixpath.basename(model), {}, read_script))
+    readings = readings_of(blocks, Surroundings(posixpath.basename(model), read_script))
     ways = [[each for each in reading.commands if _builds(each)] for reading in readings]
     return max(ways, key=lambda way: max((1 + _closeness(each, model) for each in way), default=0))
 

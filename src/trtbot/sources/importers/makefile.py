@@ -42,10 +42,9 @@ class _Rule:
 
 
 class Makefile:
-    def __init__(self, model: str, given: Mapping[str, str], include: Callable[[str, Place], Word | None]) -> None:
-        """`given` variables win over the file's, as on make's command line."""
+    def __init__(self, model: str, include: Callable[[str, Place], Word | None]) -> None:
         self._model, self._include = model, include
-        self._given = {name: value.replace("$", "$$") for name, value in given.items()}
+        self._given: dict[str, str] = {}  # by `foreach` and `call`; they win over the file's variables
         self._variables: dict[str, str] = {}
         self._of_targets: dict[str, list[re.Match[str]]] = {}
         self._rules: list[_Rule] = []

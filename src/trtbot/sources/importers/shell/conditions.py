@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from trtbot.sources.importers.shell.unknown import UNKNOWN, is_unknown
+from trtbot.sources.importers.shell.unknown import UNKNOWN
 
 _ORDERS = {name: getattr(operator, name[1:]) for name in ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")}
 _ENGINE = re.compile(r"engine|\.plan|\.trt", re.IGNORECASE)
@@ -17,10 +17,6 @@ def passes_test(words: Sequence[str]) -> bool:
     """Evaluate it as on a first run, with no arguments: what is unknown is empty, and no engine exists yet."""
     known = [UNKNOWN.sub("", word) for word in words if word not in ("(", ")", "]", "]]")]
     return any(all(map(_holds, _split(either, "&&", "-a"))) for either in _split(known, "||", "-o"))
-
-
-def is_certain(words: Sequence[str]) -> bool:
-    return not any(is_unknown(word) or re.fullmatch("-[defrswx]", word) for word in words)
 
 
 def output_of(words: Sequence[str]) -> str | None:

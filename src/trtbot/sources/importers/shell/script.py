@@ -3,14 +3,14 @@
 import fnmatch
 import posixpath
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from trtbot.model.deployment import Place
 from trtbot.sources.importers.shell import conditions
 from trtbot.sources.importers.shell.syntax import Block, Case, Chain, Function, If, Loop, Simple, Statement, Word, parse
 from trtbot.sources.importers.shell.unknown import UNKNOWN, computed, is_unknown, spelled
-from trtbot.sources.importers.shell.words import scope_with
+from trtbot.sources.importers.shell.words import Scope
 
 TRTEXEC = re.compile(r"trt_?exec|tensorrt_rtx", re.IGNORECASE)
 _PROGRAM = re.compile(r"(?:\S*[/\\])?(?:trtexec|tensorrt_rtx)(?:\.exe)?")
@@ -29,17 +29,8 @@ class Command:
 
 
 @dataclass(frozen=True)
-class Choice:
-    """A point at which the script could go either way."""
-
-    word: Word
-    is_certain: bool
-
-
-@dataclass(frozen=True)
 class Surroundings:
     model: str  # the file name that a glob of models stands for
-    variables: Mapping[str, str]
     read_script: Callable[[str, Place], Block | None]  # another script of the repository, by the path that names it
 
 
@@ -52,16 +43,15 @@ class Reading:
 
     def __init__(self, surroundings: Surroundings, reversed_at: frozenset[Word] = frozenset()) -> None:
         self.commands: list[Command] = []
-        self.choices: list[Choice] = []
+        self.choices: list[Word] = []  # the points at which the script could go either way
         self.reversed_at = reversed_at
         self.exited = False
         self.steps = 0
         self._surroundings = surroundings
-        self._scope = scope_with(surroundings.variables, self._output_of)
+        self._scope = Scope(self._output_of)
         self._functions: dict[str, Statement] = {}
         self._locals: dict[str, dict[str, str] | None] = {}  # what the current function's `local` has hidden
         self._place = Place("")
-        self._is_certain = True
         self._previous: Command | None = None
 
     def follow(self, scripts: Sequence[Block], call_functions: bool = False) -> "Reading":
@@ -99,7 +89,6 @@ class Reading:
                 return self._run(right) if succeeded == (operator.text == "&&") else succeeded
             case Chain(left, _, right):
                 self._run(Block([left, right], is_subshell=True))
-                self._is_certain = False
             case If(branches, otherwise):
                 taken = (body for keyword, condition, body in branches if self._decide(keyword, condition))
                 return self._run(next(taken, otherwise))
@@ -112,18 +101,17 @@ class Reading:
         return True
 
     def _decide(self, word: Word, condition: Statement) -> bool:
-        self._is_certain = True
-        return self._choose(word, self._run(condition), self._is_certain)
+        return self._choose(word, self._run(condition))
 
-    def _choose(self, word: Word, outcome: bool, is_certain: bool) -> bool:
-        self.choices.append(Choice(word, is_certain))
+    def _choose(self, word: Word, outcome: bool) -> bool:
+        self.choices.append(word)
         return outcome != (word in self.reversed_at)
 
     def _case(self, case: Case) -> None:
         subject = self._scope.text(case.subject.text)
         for patterns, body in case.arms:
             fits = any(fnmatch.fnmatchcase(UNKNOWN.sub("", subject), self._scope.text(p.text)) for p in patterns)
-            if patterns and (patterns[0].text == "*" or self._choose(patterns[0], fits, not is_unknown(subject))):
+            if patterns and (patterns[0].text == "*" or self._choose(patterns[0], fits)):
                 self._run(body)
                 return
 
@@ -159,7 +147,6 @@ class Reading:
             return True
         if words[0].text in ("[", "[[", "test"):
             operands = [self._scope.text(word.text) for word in words[1:]]
-            self._is_certain &= conditions.is_certain(operands)
             return conditions.passes_test(operands)
         arguments = [Word(text, word.place) for word in words for text in self._scope.fields(word.text)]
         succeeded = self._execute(arguments) if arguments else True
@@ -175,7 +162,6 @@ class Reading:
             )
             return True
         value = self._scope.arithmetic(expression)
-        self._is_certain &= not is_unknown(value)
         return value != "0" and not is_unknown(value)
 
     def _assign(self, word: str, elements: Sequence[Word] | None = None, is_local: bool = False) -> None:
@@ -216,7 +202,6 @@ class Reading:
                 self._scope.set(variable, "" if name == "unset" else computed(f"${variable}"))
         elif name not in _ONLY_MENTIONS:
             self._program(words)
-        self._is_certain &= name in ("true", "false", ":")
         return name not in ("false", "getopts")
 
     def _program(self, words: list[Word]) -> None:

@@ -21,7 +21,7 @@ def readings_of(scripts: Sequence[Block], surroundings: Surroundings) -> list[Re
         # A script that stops at once has checked its arguments, so getting past that comes first.
         stopped = reading.exited and not any(each.commands for each in readings)
         for choice in reading.choices[-_CHOICES_BEFORE_AN_EXIT:] if stopped else reading.choices:
-            if (other := reading.reversed_at | {choice.word}) not in seen:
+            if (other := reading.reversed_at | {choice}) not in seen:
                 seen.add(other)
                 waiting.append(other)
     if not any(reading.commands for reading in readings):

@@ -3,7 +3,7 @@
 import ast
 import fnmatch
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -170,13 +170,6 @@ class Scope:
         if sign[0] == "/" and old and not regex.search(r"[*?[]|^[#%]", old):
             return value.replace(old, new[:100], 1 if sign == "/" else -1)
         return computed(f"${{{value}{sign}{operand}}}")
-
-
-def scope_with(variables: Mapping[str, str], output_of: Callable[[str], str]) -> Scope:
-    """Start a script's scope. Variables named 1, 2 and so on are its arguments."""
-    count = max((int(name) for name in variables if name.isdecimal() and len(name) < 3), default=0)
-    arguments = [variables.get(str(number), computed(f"${number}")) for number in range(1, count + 1)]
-    return Scope(output_of, {name: {"0": value} for name, value in variables.items()}, arguments or None)
 
 
 def _is_not_given(value: str) -> bool:
