@@ -3,7 +3,7 @@
 Of the cases that build in FP32, how many still build after conversion to FP16, and for how many can ONNX Runtime run
 the generated inputs?
 
-Usage: python benchmarks/convert_node_cases.py [SAMPLE SIZE]
+Usage: python -m benchmarks.convert_node_cases [SAMPLE SIZE]
 """
 
 import sys
@@ -11,9 +11,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from in_process import build
-from node_cases import load_node_cases
-
+from benchmarks.in_process import build
+from benchmarks.node_cases import load_node_cases
 from trtbot.config import Limits, ModelEntry
 from trtbot.graph.inspection.model_facts import inspect_model
 from trtbot.graph.precision.convert import convert_model

@@ -1,28 +1,34 @@
-"""Builds ONNX's node cases on the installed TensorRT-RTX, and saves what happened for `predict_node_cases`.
+"""Builds the saved node cases on this interpreter's TensorRT, and records what it printed.
 
-Usage: python -m benchmarks.release_outcomes OUTCOMES.jsonl
+Usage: python -m benchmarks.release_outcomes CASES OUTCOMES.jsonl [--part N OF] [--parse-only]
+A case that kills the process stays on record as `crash`, and a second run goes on after it.
 """
 
+import argparse
 import json
-import sys
-import tempfile
 from pathlib import Path
 
-from benchmarks.diagnose_node_cases import build_case
-from benchmarks.node_cases import load_node_cases
+import numpy as np
+
+from benchmarks.raw_build import raw_build, trt
 
 
-def main(destination: Path) -> None:
-    """A case that kills the process stays on record as `crash`, and a second run goes on after it."""
-    lines = destination.read_text().splitlines() if destination.exists() else []
-    done = {json.loads(line)["name"] for line in lines}
-    with tempfile.TemporaryDirectory() as folder, destination.open("a", buffering=1) as file:
-        for case in load_node_cases():
-            if case.name not in done:
-                print(json.dumps({"name": case.name, "failed_stage": "crash", "log": ""}), file=file)
-                build = build_case(case, Path(folder))
-                print(json.dumps({"name": case.name, "failed_stage": build.failed_stage, "log": build.log}), file=file)
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("cases", type=Path, help="the folder that `node_cases` wrote")
+    parser.add_argument("outcomes", type=Path)
+    parser.add_argument("--part", type=int, nargs=2, default=(0, 1), help="take every OF-th case, from the N-th")
+    parser.add_argument("--parse-only", action="store_true")
+    arguments = parser.parse_args()
+    with arguments.outcomes.open("a", buffering=1) as file:
+        done = {json.loads(line)["name"] for line in arguments.outcomes.read_text().splitlines()}
+        for path in sorted(arguments.cases.glob("*.onnx"))[arguments.part[0] :: arguments.part[1]]:
+            if path.stem not in done:
+                record = {"name": path.stem, "tensorrt": trt.__version__}
+                print(json.dumps({**record, "failed_stage": "crash", "log": "", "parser_errors": []}), file=file)
+                outcome = raw_build(path, dict(np.load(path.with_suffix(".npz"))), parse_only=arguments.parse_only)
+                print(json.dumps({**record, **outcome}), file=file)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

@@ -33,9 +33,9 @@ def timed(command, folder):
     return time.monotonic() - started, done
 
 
-def check(folder, *arguments, stage="build", cold=True):
+def check(folder, *arguments, stage="build", cold=True, keep_cache=False):
     """Time one check, whose jobs must all reach `stage`. Polygraphy looks for no fixes, so neither does this."""
-    if cold:
+    if cold and not keep_cache:
         shutil.rmtree(folder / ".cache", ignore_errors=True)
     seconds, done = timed([sys.executable, "-m", "trtbot", "check", "--no-fix", "--format", "json", *arguments], folder)
     if done.returncode not in (0, 1):

@@ -1,9 +1,11 @@
 """Times the fix of T5's FP16 overflow, and tries it on sentences that it was not chosen from.
 
 Usage: python benchmarks/t5_overflow.py FOLDER [PYTHON]
-FOLDER is the `t5` of `published_models.py`. With a PYTHON that has nvidia-modelopt[onnx], AutoCast is timed too.
+FOLDER is the `t5` of `published_models.py`. With a PYTHON that has nvidia-modelopt[onnx], AutoCast is timed too, and
+its model is kept in FOLDER. With a GPU, the engines are compared and timed.
 """
 
+import json
 import re
 import shutil
 import sys
@@ -13,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import onnxruntime
+import yaml
 from speed import timed
 from tokenizers import Tokenizer
 
@@ -46,12 +49,31 @@ def largest_in_fp16(original, converted, tokenizer):
     return len(watched), np.array(peaks)
 
 
+def compare_engines(folder, export):
+    """Check the fixed model on the sentences, and time it beside FP32 and AutoCast's model."""
+    (folder / "sentences.txt").write_text("\n".join(sentences()))
+    shutil.copyfile(export / "tokenizer.json", folder / "tokenizer.json")
+    [fixed] = yaml.safe_load((folder / "trtbot.yml").read_text())["models"]
+    shared = {"dims": {"batch_size": [1, 8, 8], "encoder_sequence_length": [1, 128, 128]}}
+    entries = [fixed | shared | {"precisions": ["fp32", "fp16"], "samples": "*.txt", "tokenizer": "tokenizer.json"}]
+    if (export / "autocast.onnx").exists():
+        shutil.copyfile(export / "autocast.onnx", folder / "autocast.onnx")
+        entries.append(shared | {"path": "autocast.onnx", "precisions": "fp32", "builder": {"strongly_typed": True}})
+    (folder / "trtbot.yml").write_text(json.dumps({"models": entries}))
+    for result in json.loads(timed([*TRTBOT, "check", "--no-fix", "--format", "json"], folder)[1].stdout)["results"]:
+        errors, latency = [each["error"] or 0 for each in result["comparisons"]], result["metrics"]["latency"]
+        figures = (
+            f"{len(errors)} inputs, error up to {max(errors):.2g}, {latency['median_ms']:.3f} ms" if errors else ""
+        )
+        print(f"{result['model']}, {result['precision_method']}: {result['status']}. {figures}")
+
+
 def main(export, python=None):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         shutil.copyfile(Path(export, "encoder_model.onnx"), folder / "t5.onnx")
-        seconds = timed([*TRTBOT, "fix", "t5.onnx", "--precision", "fp16", "--write"], folder)[0]
-        print(f"trtbot fix: {seconds:.1f} s")
+        seconds, done = timed([*TRTBOT, "fix", "t5.onnx", "--precision", "fp16", "--write"], folder)
+        print(f"{done.stdout}trtbot fix: {seconds:.1f} s")
         timed([*TRTBOT, "build", "t5.onnx", "--precision", "fp16", "--out", "engine"], folder)
         tokenizer = Tokenizer.from_file(f"{export}/tokenizer.json")
         count, peaks = largest_in_fp16(folder / "t5.onnx", folder / "engine/model.onnx", tokenizer)
@@ -69,6 +91,8 @@ def main(export, python=None):
             build, done = timed([POLYGRAPHY, "convert", "cast.onnx", *options], folder)
             assert done.returncode == 0, done.stdout + done.stderr
             print(f"AutoCast: {cast:.1f} s, and {build:.1f} s to build. Ratio: {seconds / (cast + build):.2f}")
+            shutil.copyfile(folder / "cast.onnx", Path(export, "autocast.onnx"))
+        compare_engines(folder, Path(export))
 
 
 if __name__ == "__main__":

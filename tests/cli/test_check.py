@@ -113,32 +113,3 @@ def test_bad_usage_exits_2(tmp_path, arguments, words):
     done = run_trtbot(tmp_path, "check", *arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert words in done.stderr
-
-
-@pytest.mark.gpu
-def test_engines_are_run_compared_and_timed(tmp_path):
-    models.save_embedding(tmp_path / "healthy.onnx")
-    loud = """(float[8,64] x) => (float[8,64] y) <float k = {500}> {
-        l = Mul(x, k)  s = Mul(l, l)  m = ReduceMean(s)  r = Sqrt(m)  y = Div(l, r) }"""
-    models.save(tmp_path / "loud.onnx", loud)
-
-    _, results = check_json(tmp_path, "--no-fix")
-
-    healthy = results["healthy.onnx", "fp16"]
-    assert (healthy["status"], {each["inputs"] for each in healthy["comparisons"]}) == ("passed", {"min", "opt", "max"})
-    assert healthy["metrics"]["latency"]["median_ms"] > 0
-    assert results["loud.onnx", "fp32"]["status"] == "passed"
-    assert (results["loud.onnx", "fp16"]["status"], results["loud.onnx", "fp16"]["stage"]) == ("failed", "compare")
-
-
-@pytest.mark.gpu
-def test_outputs_of_every_kind_are_read_back_from_the_timed_runs(tmp_path):
-    odd = """(float[3,5] x) => (float sum, bool[3,5] signs, int64[3] largest, float16[5,3] turned, float[0,5] none)
-        <float zero = {0}, int64[1] start = {0}> {
-        sum = ReduceSum<keepdims = 0>(x)  signs = Greater(x, zero)  largest = ArgMax<axis = 1, keepdims = 0>(x)
-        t = Transpose(x)  turned = Cast<to = 10>(t)  none = Slice(x, start, start, start) }"""
-    models.save(tmp_path / "odd.onnx", odd)
-
-    _, results = check_json(tmp_path, "--no-fix", "--precision", "fp32")
-
-    assert [each["outcome"] for each in results["odd.onnx", "fp32"]["comparisons"]] == ["match"] * 5

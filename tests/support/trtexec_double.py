@@ -117,7 +117,8 @@ class Trtexec:
             sys.exit(1)
         if cache := self.options.get("timingCacheFile"):
             log("I", f"Loaded {Path(cache).stat().st_size if Path(cache).exists() else 0} bytes of timing cache")
-            Path(cache).write_text("timings")
+            with Path(cache).open("a") as file:
+                file.write("timings")
 
     def parse(self):
         log("I", "Start parsing network model")

@@ -5,7 +5,7 @@ import math
 import shutil
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -52,8 +52,7 @@ class Machine:
         self.variables: dict[str, str] = reply["variables"]
         if self.environment.gpu and not self._gpus.first:
             choose_gpus(target.wanted_gpu, [self.environment.gpu])  # refuses a GPU that is not the one asked for
-        # On a board, a second worker would only take memory from the one that has the GPU.
-        self._turn = threading.Lock() if self.environment.jetson else contextlib.nullcontext()
+        self._turns = threading.Semaphore(len(self._gpus.uuids) or 1)
 
     @property
     def can_run(self) -> bool:
@@ -64,11 +63,26 @@ class Machine:
         if not self.environment.jetson:
             self._host.warm_up({"probe": self.setup}, self._gpus.first, time.monotonic() + _PROBE_SECONDS)
 
+    @contextlib.contextmanager
+    def turn(self) -> Iterator[None]:
+        """Wait for a GPU that this run is not using, where a second worker could only wait or take a board's memory."""
+        if not self.capabilities.builds_on_gpu and not self.environment.jetson:
+            yield
+            return
+        if not self._turns.acquire(blocking=False):
+            set_stage("waiting for the GPU")
+            self.warm_up()
+            self._turns.acquire()
+        try:
+            yield
+        finally:
+            self._turns.release()
+
     def execute(
         self, request: BuildRequest, timeout: float, on_parsed: Callable[[], object] = lambda: None
     ) -> WorkerReport:
         """Build, and run if asked. The log and the outputs end up in the request's folder."""
-        with self._turn, self._gpus.take() as chosen:
+        with self._gpus.take() as chosen:
             gpu_uuid = chosen or request["gpu_uuid"]
             worker = self._host.start({"build": {**request, "gpu_uuid": gpu_uuid}}, chosen)
             try:

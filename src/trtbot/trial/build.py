@@ -145,13 +145,14 @@ def _execute(
 ) -> WorkerReport:
     """Execute with the timing cache of this GPU and release. RTX times no kernels, and so has none."""
     timeout = min(context.limits.timeout, math.inf if job.deadline is None else job.deadline - time.monotonic())
-    if not machine.capabilities.builds_on_gpu:
-        return machine.execute(request, timeout, on_parsed)
-    key, file = digest_of("timing", machine.environment), Path(request["folder"]) / _TIMING_CACHE_NAME
-    if not job.fresh_timing_cache:
-        context.cache.fetch(key, Record, file.parent)
-    request["timing_cache"] = str(file)
-    outcome = machine.execute(request, timeout, on_parsed)
-    if outcome.succeeded and file.exists():
-        context.cache.store(key, Record(), [file])
-    return outcome
+    with machine.turn():  # so that the cache has what the jobs before this one timed
+        if not machine.capabilities.builds_on_gpu:
+            return machine.execute(request, timeout, on_parsed)
+        key, file = digest_of("timing", machine.environment), Path(request["folder"]) / _TIMING_CACHE_NAME
+        if not job.fresh_timing_cache:
+            context.cache.fetch(key, Record, file.parent)
+        request["timing_cache"] = str(file)
+        outcome = machine.execute(request, timeout, on_parsed)
+        if outcome.succeeded and file.exists():
+            context.cache.store(key, Record(), [file])
+        return outcome

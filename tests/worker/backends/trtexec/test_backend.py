@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
@@ -90,6 +91,15 @@ def test_a_signal_reaches_the_result(trial, signal, status, category):
 def test_the_timing_cache_is_carried_to_the_next_build(trial):
     logs = [trial(version="10.1.0").build.log.read_text() for _ in range(2)]
     assert [re.search(r"Loaded (\d+) bytes", log)[1] for log in logs] == ["0", "7"]
+
+
+def test_jobs_that_start_together_share_their_timings(trial, context):  # noqa: F811
+    first = trial(version="10.2.0")
+    jobs = [dataclasses.replace(first.job, precision=precision) for precision in ("fp32", "fp16")]
+    with ThreadPoolExecutor() as pool:
+        logs = [done.build.log.read_text() for done in pool.map(lambda job: run_trial(context, job), jobs)]
+    earlier, later = sorted(int(re.search(r"Loaded (\d+) bytes", log)[1]) for log in logs)
+    assert later == earlier + len("timings")
 
 
 def test_dla_takes_fp16_and_a_missing_core_is_the_runners_fault(trial):
