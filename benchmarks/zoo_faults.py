@@ -27,35 +27,43 @@ from trtbot.trial.context import RunContext
 from trtbot.trial.run import run_trial
 
 VISIBLE_CHANGE = 0.01
-FAULTS, MOST_TRIED = 5, 40
+FAULTS, MOST_TRIED = 5, 60
 
 
-def damage(node):
-    """Drop a bias, change a Resize's mode or swap an axis. Return which, if the node allows any."""
-    attributes = {attribute.name: attribute for attribute in node.attribute}
-    if node.op_type in ("Conv", "Gemm", "LayerNormalization") and len(node.input) == 3:
-        del node.input[2]
-        return "bias"
-    if node.op_type == "Resize" and "mode" in attributes:
-        attributes["mode"].s = b"linear" if attributes["mode"].s == b"nearest" else b"nearest"
-        return "mode"
-    if node.op_type in ("Softmax", "LayerNormalization") and "axis" in attributes:
-        attributes["axis"].i -= 1
-        return "axis"
-    return None
+def kinds_of_fault(node, weights):
+    attributes = {attribute.name for attribute in node.attribute}
+    sizes = weights[node.input[1]].dims if node.input[1:] and node.input[1] in weights else ()
+    possible = {
+        "bias": node.op_type in ("Conv", "Gemm", "LayerNormalization") and len(node.input) == 3,
+        "mode": node.op_type == "Resize" and "mode" in attributes,
+        "axis": node.op_type in ("Softmax", "LayerNormalization") and "axis" in attributes,
+        # An untrained model's biases are zero, so it would have few other faults.
+        "weight axes": node.op_type in ("Conv", "Gemm", "MatMul") and len(sizes) > 1 and sizes[-1] == sizes[-2] > 1,
+    }
+    return [kind for kind, is_possible in possible.items() if is_possible]
 
 
-def damaged(path, name):
+def damaged(path, name, kind):
+    """Drop a bias, change a Resize's mode, or swap an axis for its neighbour."""
     model = onnx.load(path)
-    for node in model.graph.node:
-        if node.name == name:
-            damage(node)
+    for node in (node for node in model.graph.node if node.name == name):
+        attributes = {attribute.name: attribute for attribute in node.attribute}
+        if kind == "bias":
+            del node.input[2]
+        elif kind == "mode":
+            attributes["mode"].s = b"linear" if attributes["mode"].s == b"nearest" else b"nearest"
+        elif kind == "axis":
+            attributes["axis"].i -= 1
+        else:
+            [weight] = (each for each in model.graph.initializer if each.name == node.input[1])
+            node.input[1], swapped = "swapped", onnx.numpy_helper.to_array(weight).swapaxes(-1, -2)
+            model.graph.initializer.append(onnx.numpy_helper.from_array(swapped, "swapped"))
     return model
 
 
-def change(path, inputs, right, name):
+def change(path, inputs, right, name, kind):
     try:
-        wrong = Runtime(path, model=damaged(path, name)).run(inputs)
+        wrong = Runtime(path, model=damaged(path, name, kind)).run(inputs)
     except Exception:  # the damage broke the graph, which is no silent fault
         return 0
     pairs = [(right[key].astype(float), wrong[key].astype(float)) for key in right]
@@ -67,24 +75,25 @@ def choose(context, jobs):
     path, trial, kinds = jobs[0].path, run_trial(context, jobs[0]), {}
     if trial.result.status not in ("passed", "built"):
         return []
-    nodes = list(onnx.load(path).graph.node)
-    for node in random.Random(0).sample(nodes, len(nodes)):
-        if kind := damage(node):
+    graph = onnx.load(path).graph
+    weights = {weight.name: weight for weight in graph.initializer}
+    for node in random.Random(0).sample(list(graph.node), len(graph.node)):
+        for kind in kinds_of_fault(node, weights):
             kinds.setdefault(kind, []).append((node.name, kind))
     inputs = load_feed(next(feed for feed in trial.inputs.feeds if feed.is_opt))
     right = Runtime(path).run(inputs)
     tried = islice((each for turn in zip_longest(*kinds.values()) for each in turn if each), MOST_TRIED)
-    faults = ({"node": name, "kind": kind, "change": change(path, inputs, right, name)} for name, kind in tried)
+    faults = ({"node": name, "kind": kind, "change": change(path, inputs, right, name, kind)} for name, kind in tried)
     return list(islice((fault for fault in faults if fault["change"] > VISIBLE_CHANGE), FAULTS))
 
 
-def plant(context, job, name):
+def plant(context, job, name, kind):
     """Every graph that reaches TensorRT gets the fault, the model's segments included."""
     execute = Machine.execute
 
     def with_fault(machine, request, *rest):
         with tempfile.NamedTemporaryFile(suffix=".onnx") as copy:
-            onnx.save(damaged(request["model"], name), copy.name)
+            onnx.save(damaged(request["model"], name, kind), copy.name)
             return execute(machine, {**request, "model": copy.name}, *rest)
 
     with mock.patch.object(Machine, "execute", with_fault):
@@ -101,7 +110,7 @@ def main(action, *paths):
                 continue
             for job in jobs:
                 for fault in json.loads(listing.read_text()):
-                    result = plant(context, replace(job, fresh=True), fault["node"])
+                    result = plant(context, replace(job, fresh=True), fault["node"], fault["kind"])
                     fields = {"model", "precision", "status", "stage", "reason", "comparisons"}
                     print(json.dumps(fault | result.model_dump(mode="json", include=fields)), flush=True)
 
