@@ -53,7 +53,7 @@ def compare_engines(folder, export):
     """Check the fixed model on the sentences, and time it beside FP32 and AutoCast's model."""
     (folder / "sentences.txt").write_text("\n".join(sentences()))
     shutil.copyfile(export / "tokenizer.json", folder / "tokenizer.json")
-    [fixed] = yaml.safe_load((folder / "trtbot.yml").read_text())["models"]
+    fixed = yaml.safe_load((folder / "trtbot.yml").read_text())["models"][-1]
     shared = {"dims": {"batch_size": [1, 8, 8], "encoder_sequence_length": [1, 128, 128]}}
     entries = [fixed | shared | {"precisions": ["fp32", "fp16"], "samples": "*.txt", "tokenizer": "tokenizer.json"}]
     if (export / "autocast.onnx").exists():

@@ -94,10 +94,9 @@ def test_int8_takes_its_ranges_from_samples_or_a_cache(tmp_path, ranges):
 def test_a_refused_operator_is_reduced_to_its_node(tmp_path):
     graph = "(float[1,4] x) => (float[1,4] y) { a = Relu(x)  [mystery] b = acme.Mystery(a)  y = Neg(b) }"
     models.save(tmp_path / "model.onnx", graph)
-    done = run_trtbot(tmp_path, "reduce", "model.onnx", "--out", "small", *FP32)
+    done = run_trtbot(tmp_path, "reduce", "model.onnx", "--output", "small.onnx", *FP32)
     assert done.returncode == 0, done.stdout + done.stderr
-    [small] = (tmp_path / "small").glob("*.onnx")
-    assert [node.op_type for node in onnx.load(small).graph.node] == ["Mystery"]
+    assert [node.op_type for node in onnx.load(tmp_path / "small.onnx").graph.node] == ["Mystery"]
 
 
 def test_the_engine_that_passed_is_handed_over(tmp_path):
