@@ -35,5 +35,6 @@ if __name__ == "__main__":
         model, feed = save_case(each, home)
         plain = {name: value for name, value in feed.items() if isinstance(value, np.ndarray | np.generic)}
         np.savez(
-            model.with_suffix(".npz"), **{name: value for name, value in plain.items() if value.dtype.kind in "biuf"}
+            model.with_suffix(".npz"),
+            **{name: value for name, value in plain.items() if value.dtype.isbuiltin == 1 and value.dtype != object},
         )

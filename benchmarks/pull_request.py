@@ -14,11 +14,12 @@ from exported_models import export, export_faulty
 from torch import nn
 
 from tests.support.github import HostedRepository
+from tests.support.models import save_overflowing
 
 folder, healthy, *python = sys.argv[1:]
 hosted = HostedRepository(folder)
 hosted.push_to_main({"trtbot.yml": f"targets: {{server: {{python: {python[0]}}}}}" if python else "{}"})
-_, overflow, custom = export_faulty(folder)
+custom, overflow = export_faulty(folder)[-1], save_overflowing(Path(folder, "loud.onnx"))
 block = export(nn.Sequential(nn.Linear(64, 64), nn.LayerNorm(64), nn.ReLU()), (1, 16, 64), Path(folder, "block.onnx"))
 files = {f"models/{path.name}": hosted.in_lfs(path) for path in (Path(healthy), block, overflow, custom)}
 with hosted.start(hosted.job("pull_request", hosted.push_to_pull_request(files))) as process:

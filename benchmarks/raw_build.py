@@ -6,6 +6,9 @@ It needs only NumPy and either TensorRT product, and runs on Python 3.8, as Tens
 import functools
 import importlib
 import importlib.util
+import os
+import re
+import signal
 
 import numpy as np
 
@@ -15,11 +18,13 @@ trt = importlib.import_module("tensorrt" if importlib.util.find_spec("tensorrt")
 class _Recorder(trt.ILogger):
     def __init__(self):
         trt.ILogger.__init__(self)
-        self.lines = []
+        self.lines, self.on_node = [], lambda name: None
 
     def log(self, severity, message):
         if severity != trt.ILogger.VERBOSE:
             self.lines.append(f"[{'FEWI'[int(severity)]}] {message}")
+        elif node := re.search(r"[Pp]arsing node: (.*) \[\w+\]", message):
+            self.on_node(node[1])
 
 
 @functools.lru_cache(maxsize=None)
@@ -49,6 +54,29 @@ def raw_build(path, feed=None, shapes=None, workspace=None, parse_only=False):
             failed_stage = "build"
     errors = [_parser_error(parser.get_error(number)) for number in range(parser.num_errors)]
     return {"failed_stage": failed_stage, "log": "\n".join(recorder.lines), "parser_errors": errors}
+
+
+def parser_crashes(paths):
+    """Return the signal and the last node of each model that kills the parser. Forks spare the builder's slow start."""
+    crashes, (_, recorder), paths = {}, _builder(), list(paths)
+    while paths:
+        reading, writing = os.pipe()
+        if not (child := os.fork()):
+            recorder.on_node = lambda name, pipe=writing: os.write(pipe, f" {name}\n".encode())
+            for number, path in enumerate(paths):
+                os.write(writing, f"{number}\n".encode())
+                raw_build(path, parse_only=True)
+            os._exit(0)
+        os.close(writing)
+        with os.fdopen(reading) as pipe:
+            lines = pipe.read().splitlines()
+        if not (status := os.waitpid(child, 0)[1]):
+            break
+        number = int(next(line for line in reversed(lines) if line[0] != " "))
+        node = lines[-1][1:] if lines[-1][0] == " " else None
+        crashes[paths[number]] = {"signal": signal.Signals(os.WTERMSIG(status)).name, "node": node}
+        paths = paths[number + 1 :]
+    return crashes
 
 
 def _profile(builder, network, feed, shapes):

@@ -1,7 +1,7 @@
 """Builds the saved node cases on this interpreter's TensorRT, and records what it printed.
 
 Usage: python -m benchmarks.release_outcomes CASES OUTCOMES.jsonl [--part N OF] [--parse-only]
-A case that kills the process stays on record as `crash`, and a second run goes on after it.
+A case that kills the builder stays on record as `crash`, and a second run goes on after it.
 """
 
 import argparse
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.raw_build import raw_build, trt
+from benchmarks.raw_build import parser_crashes, raw_build, trt
 
 
 def main():
@@ -22,12 +22,17 @@ def main():
     arguments = parser.parse_args()
     with arguments.outcomes.open("a", buffering=1) as file:
         done = {json.loads(line)["name"] for line in arguments.outcomes.read_text().splitlines()}
-        for path in sorted(arguments.cases.glob("*.onnx"))[arguments.part[0] :: arguments.part[1]]:
-            if path.stem not in done:
-                record = {"name": path.stem, "tensorrt": trt.__version__}
-                print(json.dumps({**record, "failed_stage": "crash", "log": "", "parser_errors": []}), file=file)
-                outcome = raw_build(path, dict(np.load(path.with_suffix(".npz"))), parse_only=arguments.parse_only)
-                print(json.dumps({**record, **outcome}), file=file)
+        paths = sorted(arguments.cases.glob("*.onnx"))[arguments.part[0] :: arguments.part[1]]
+        paths = [path for path in paths if path.stem not in done]
+        crashes = parser_crashes(paths)
+        for path in paths:
+            record = {"name": path.stem, "tensorrt": trt.__version__, "log": "", "parser_errors": []}
+            if path in crashes:
+                print(json.dumps({**record, "failed_stage": "parse", "crash": crashes[path]}), file=file)
+                continue
+            print(json.dumps({**record, "failed_stage": "crash"}), file=file)
+            outcome = raw_build(path, dict(np.load(path.with_suffix(".npz"))), parse_only=arguments.parse_only)
+            print(json.dumps({**record, **outcome}), file=file)
 
 
 if __name__ == "__main__":

@@ -216,11 +216,25 @@ HELD_OUT = {
 }
 
 
+def settle_norms(module, examples):
+    """With made-up statistics, an untrained network's values fade to nothing, so an engine proves nothing."""
+    module.eval()
+    norms = [layer for layer in module.modules() if isinstance(layer, nn.BatchNorm2d)]
+    for norm in norms:
+        norm.train().momentum = None
+        norm.weight.data.clamp_(min=0.5)
+    if norms:
+        with torch.no_grad():
+            module(*(torch.randn(16, *each.shape[1:]) for each in examples))
+
+
 def export(name, folder):
     torch.manual_seed(0)
     exporter, make = (TUNING | HELD_OUT)[name]
     module, inputs = make()
     examples = tuple(example for example, _ in inputs.values())
+    if not name.endswith("-trained") and name not in ("ssdlite", "faster-rcnn", "retinanet"):
+        settle_norms(module, examples)
     if exporter == "dynamo":
         axes = [dict.fromkeys(axes, torch.export.Dim.DYNAMIC) for _, axes in inputs.values()]
         options = {"dynamo": True, "dynamic_shapes": (tuple(axes),), "external_data": False, "verbose": False}

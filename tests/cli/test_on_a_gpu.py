@@ -12,15 +12,13 @@ from tests.support.models import check_json, normal, run_trtbot
 pytestmark = pytest.mark.gpu
 
 FP32 = ("--precision", "fp32")
-LOUD = """(float[8,64] x) => (float[8,64] y) <float k = {500}> {
-    [louder] l = Mul(x, k)  [square] s = Mul(l, l)  [mean] m = ReduceMean(s)  [root] r = Sqrt(m)
-    [divide] y = Div(l, r) }"""
 CONVOLUTION = "(float[batch,8,16,16] x) => (float[batch,8,14,14] y) { c = Conv(x, w)  y = Relu(c) }"
 
 
 def only_result(folder, config, *arguments):
     (folder / "trtbot.yml").write_text(f"models: [{{path: model.onnx, {config}}}]")
     [result] = check_json(folder, *arguments)[1].values()
+    (folder / "result.json").write_text(json.dumps(result, indent=1))  # for whoever has to see why a test failed
     return result
 
 
@@ -30,7 +28,8 @@ def skip_on_rtx(result, lacking):
 
 
 def test_engines_are_run_compared_and_timed(tmp_path):
-    models.save_embedding(tmp_path / "model.onnx")
+    graph = "(int64[batch,sequence] ids) => (float[batch,sequence,4] y) { words = Gather(table, ids)  y = Tanh(words) }"
+    models.save(tmp_path / "model.onnx", graph, table=normal(50, 4))
     result = only_result(tmp_path, "precisions: fp16", "--no-fix")
     assert (result["status"], {each["inputs"] for each in result["comparisons"]}) == ("passed", {"min", "opt", "max"})
     assert result["metrics"]["latency"]["median_ms"] > 0
@@ -47,10 +46,10 @@ def test_outputs_of_every_kind_are_read_back_from_the_timed_runs(tmp_path):
 
 
 def test_an_overflow_is_located_and_its_fix_matches(tmp_path):
-    models.save(tmp_path / "model.onnx", LOUD)
+    models.save_overflowing(tmp_path / "model.onnx")
     result = only_result(tmp_path, "precisions: fp16")
     assert (result["status"], result["stage"]) == ("failed", "compare")
-    assert "square" in result["diagnoses"][0]["nodes"]
+    assert "loud" in result["diagnoses"][0]["nodes"]
     assert result["diagnoses"][0]["fixes"][0]["verified"] == "matches"
 
 

@@ -47,6 +47,17 @@ def save_embedding(path, longest=200):
     return save(path, EMBEDDING, table=normal(50, 4), positions=normal(longest, 4))
 
 
+def save_overflowing(path):
+    """Its layers are heavy, since classic TensorRT uses FP16 only where that is faster."""
+    graph = """(float[8,64,96,96] x) => (float[8,64,96,96] y) {
+        [stem] a = Conv<pads = [1, 1, 1, 1]>(x, w)  [stem_relu] b = Relu(a)
+        [loud] c = Conv<pads = [1, 1, 1, 1]>(b, large)  [loud_relu] d = Relu(c)
+        [quiet] e = Conv<pads = [1, 1, 1, 1]>(d, small)  [quiet_relu] f = Relu(e)
+        [head] g = Conv<pads = [1, 1, 1, 1]>(f, w)  [head_relu] y = Relu(g) }"""
+    w = normal(64, 64, 3, 3) / 16
+    return save(path, graph, w=w, large=w * 50000, small=w / 100)
+
+
 def save_with_external_weights(path, location="weights.bin"):
     """The weights go to weights.bin beside the model, whatever `location` the model names."""
     model = make_model(HEALTHY, w=normal(4, 4))

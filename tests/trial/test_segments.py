@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.support import investigating
-from tests.support.engines import SpoiledEngine, scale_output
+from tests.support.engines import SpoiledEngine, round_to_fp16, scale_output
 from tests.support.investigating import job_for
 from tests.support.models import make_model, normal
 from trtbot.compare.outputs import Expected, compare_output
@@ -29,7 +29,7 @@ def verdict_on(context, model, spoil):
     verdict = Verdict(whole.result.status, "compare", None, whole.result.comparisons)
     feeds, policy = whole.inputs.feeds, Policy("fp32")
     return verdict, settle_in_segments(
-        context, job, whole.model, feeds, verdict, policy, lambda piece: engine(context, piece).result
+        context, job, whole.model, feeds, verdict, policy, lambda piece: engine(context, piece)
     )
 
 
@@ -39,6 +39,26 @@ def test_a_fault_cannot_hide_in_a_sensitive_network(context, factor, status):
     whole, settled = verdict_on(context, SENSITIVE, lambda graph: scale_output(graph, node, factor))
     assert (whole.status, settled.status) == ("passed", status)
     assert any("true values" in each.detail for each in settled.comparisons)
+
+
+@pytest.mark.parametrize(("factor", "status"), [(1, "passed"), (1.2, "failed")])
+def test_a_segment_may_lose_the_digits_that_any_fp16_engine_loses(context, factor, status):
+    flow = """(float[8,32] x) => (float[8,32] y) <float grid = {100}> { [move] m = MatMul(x, w)  [to] a = Add(m, grid)
+        [back] d = Sub(a, grid)  [mix] e = MatMul(d, v)  [bend] s = Sin(e)  [head] y = MatMul(s, w) }"""
+    model = make_model(flow, w=normal(32, 32) / 6, v=normal(32, 32, seed=1) / 6)
+    engine = SpoiledEngine(
+        lambda graph, job, run: (scale_output(graph, "back", factor), round_to_fp16(graph, job, run))
+    )
+    whole = engine(context, job := job_for(context, model, precision="fp16"))
+    unsure = [each.model_copy(update={"outcome": "inconclusive"}) for each in whole.result.comparisons]
+    verdict, pieces = Verdict("built", "compare", None, unsure), []
+
+    def check(piece):
+        pieces.append(engine(context, piece))
+        return pieces[0]
+
+    settled = settle_in_segments(context, job, whole.model, whole.inputs.feeds, verdict, Policy("fp16"), check)
+    assert (pieces[0].result.status, settled.status) == ("failed", status)
 
 
 def test_a_ranking_that_rounding_reorders_passes_and_a_fault_behind_it_does_not(context):

@@ -75,9 +75,9 @@ class GraphOps(Protocol):
 
     def halves_differ(self, whole: Path, first: Path, feeds: list[Feed], libraries: list[Path]) -> str | None: ...
 
-    def rounding_explains(
+    def rounding_errors(
         self, path: Path, facts: ModelFacts, entry: ModelEntry, feeds: list[Feed], libraries: list[Path]
-    ) -> bool: ...
+    ) -> dict[str, float]: ...
 
     # Writing a changed model
 

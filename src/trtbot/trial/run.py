@@ -98,7 +98,7 @@ def _run(context: RunContext, trial: Trial) -> None:
     set_stage("comparing")
     verdict = judge(built, reference, basis.facts, machine, policy, entry, inputs.feeds)
     verdict = settle_in_segments(
-        context, job, model, inputs.feeds, verdict, policy, lambda piece: run_trial(context, piece).result
+        context, job, model, inputs.feeds, verdict, policy, lambda piece: run_trial(context, piece)
     )
     if verdict.is_partial and reference.error and not job.is_piece:
         verdict = compare_before_plugins(

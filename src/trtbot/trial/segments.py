@@ -11,11 +11,13 @@ from pathlib import Path
 from trtbot.compare.tolerance import Policy
 from trtbot.config import ModelEntry
 from trtbot.model.inputs.feeds import Feed
-from trtbot.results import OutputComparison, Result
+from trtbot.results import OutputComparison
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
 from trtbot.trial.load import LoadedModel
+from trtbot.trial.record import Trial
+from trtbot.trial.rounding import is_rounding, rounding_errors
 from trtbot.trial.verdict import Verdict, settled_verdict
 
 _NAME = "trtbot-segments.onnx"
@@ -28,7 +30,7 @@ def settle_in_segments(
     feeds: list[Feed],
     verdict: Verdict,
     policy: Policy,
-    check: Callable[[Job], Result],
+    check: Callable[[Job], Trial],
 ) -> Verdict:
     """Return the verdict as it was if there is no doubt, or if the segments cannot be built or judged."""
     doubts = [
@@ -45,8 +47,9 @@ def settle_in_segments(
         return verdict
     if sample is None:
         return verdict
-    parts = [each.model_copy(update={"inputs": label}) for each in check(piece_job(job, path, sample)).comparisons]
-    if wrong := [each for each in parts if each.failed]:
+    piece = check(piece_job(job, path, sample))
+    parts = [each.model_copy(update={"inputs": label}) for each in piece.result.comparisons]
+    if wrong := _faults(context, piece, [each for each in parts if each.failed], policy):
         found = [each.model_copy(update={"detail": f"{each.detail}, even when fed with true values"}) for each in wrong]
         return replace(verdict, status="failed", reason=None, comparisons=[*verdict.comparisons, *found])
     if not parts or any(each.outcome == "inconclusive" and not each.vacuous for each in parts):
@@ -59,6 +62,12 @@ def settle_in_segments(
             for each in verdict.comparisons
         ],
     )
+
+
+def _faults(context: RunContext, piece: Trial, wrong: list[OutputComparison], policy: Policy) -> list[OutputComparison]:
+    """A difference of large numbers, such as two coordinates, loses digits in any FP16 engine."""
+    rounding = rounding_errors(context, piece) if wrong else {}
+    return [each for each in wrong if (each.error or 1) > policy.cap or not is_rounding(each, rounding)]
 
 
 def piece_job(job: Job, path: Path, sample: Path) -> Job:

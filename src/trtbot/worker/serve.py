@@ -51,7 +51,8 @@ def serve(load_polygraphy: Callable[[], None]) -> None:
 
 def _is_a_slip(error: Exception) -> bool:
     """Tell a slip in the worker's code from TensorRT's and CUDA's complaints, which come as other types."""
-    return isinstance(error, (TypeError, AttributeError, NameError, KeyError, AssertionError, ImportError))
+    is_refusal = "returned nullptr" in str(error)  # how the bindings say that a builder or runtime cannot be made
+    return isinstance(error, (TypeError, AttributeError, NameError, KeyError, AssertionError)) and not is_refusal
 
 
 def _answer(channel: Channel, load_polygraphy: Callable[[], None]) -> None:

@@ -1,7 +1,7 @@
 """Imitates FP16's range and rounding in ONNX Runtime, which computes in FP32."""
 
 import tempfile
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,16 +47,20 @@ def simulate_overflow(
     return Simulation()
 
 
-def rounding_explains(
+def rounding_errors(
     path: Path, facts: ModelFacts, entry: ModelEntry, feeds: list[Feed], libraries: list[Path]
-) -> bool:
-    """Tell whether a faultless FP16 engine would be wrong too, just by rounding each tensor."""
+) -> dict[str, float]:
+    """Return how wrong each output of a faultless FP16 engine is, just by rounding each tensor."""
+    errors: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as scratch:
         half = HalfModel.of(path, facts, entry, libraries, Path(scratch))
         model = load_graph(half.path)
         _intercept(model, {name: _rounding(name) for name in half.tensors})
         exact, rounded = Runtime(path, libraries), Runtime(half.path, libraries, model)
-        return any(half.effect(exact.run(run), rounded.run(_widened(run))) for run in map(load_feed, feeds))
+        for run in map(load_feed, feeds):
+            for each in half.compare(exact.run(run), rounded.run(_widened(run))):
+                errors[each.output] = max(errors.get(each.output, 0), each.error or float(each.failed))
+    return errors
 
 
 @dataclass(frozen=True)
@@ -82,9 +86,11 @@ class HalfModel:
         policy = Policy("fp16", entry.tolerance.get("fp16"))
         return cls(widened, tensors, outline, outline_of(load_graph(path)), policy, libraries)
 
+    def compare(self, before: _Values, after: _Values) -> Iterator[OutputComparison]:
+        return (compare_output(name, "", Expected(before[name]), [after[name]], self.policy) for name in before)
+
     def effect(self, before: _Values, after: _Values) -> OutputComparison | None:
-        compared = (compare_output(name, "", Expected(before[name]), [after[name]], self.policy) for name in before)
-        return next((each for each in compared if each.failed), None)
+        return next((each for each in self.compare(before, after) if each.failed), None)
 
     def touching(self, tensors: Collection[str]) -> list[int]:
         readers = (position for name in tensors for position in self.outline.consumers.get(name, ()))

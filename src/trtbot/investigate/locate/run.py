@@ -15,8 +15,9 @@ from trtbot.model.outline import OutlineNode
 from trtbot.results import Diagnosis, NodeOrigin, OutputComparison
 from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.context import RunContext
-from trtbot.trial.overflow import find_overflow, overflow_diagnosis, simulate
+from trtbot.trial.overflow import find_overflow, overflow_diagnosis
 from trtbot.trial.record import Trial
+from trtbot.trial.rounding import is_rounding, rounding_errors
 from trtbot.trial.run import run_trial
 
 _MOST_BUILDS = 32
@@ -81,10 +82,8 @@ def _kind(limit: SearchLimit, piece: Trial, nodes: Sequence[OutlineNode]) -> str
         return "accumulated-rounding"
     if precision == "fp32" or any(each.failed for each in _in_fp32(limit, piece).result.comparisons):
         return "operator-computed-wrongly"
-    if precision != "fp16" or piece.model is None or piece.inputs is None:
-        return "accumulated-rounding"
-    is_rounding = simulate(limit.context, limit.context.graph.rounding_explains, piece, piece.model, piece.inputs.feeds)
-    return "half-precision-kernel-wrong" if is_rounding is False else "accumulated-rounding"
+    rounding = rounding_errors(limit.context, piece)
+    return "half-precision-kernel-wrong" if rounding and not is_rounding(worst, rounding) else "accumulated-rounding"
 
 
 def _in_fp32(limit: SearchLimit, piece: Trial) -> Trial:

@@ -55,7 +55,9 @@ def write_summary(page: TerminalWriter, report: Report) -> None:
         accepted = dict.fromkeys(f" --accept {remedy}" for fix in fixes for remedy in fix.to_accept)
         page.verbatim("next", _fix_command(report, "".join(accepted)), indent=0)
     elif failed := next((row.result for row in rows if row.state in ("failed", "error")), None):
-        page.verbatim("next", failed.command and f"{failed.command} --verbose", indent=0)
+        is_set_up_wrongly = failed.status == "error" and any(c.category == "installation" for c in failed.diagnoses)
+        again = failed.command and f"{failed.command} --verbose"
+        page.verbatim("next", "trtbot doctor" if is_set_up_wrongly else again, indent=0)
 
 
 def _fix_command(report: Report, accepted: str) -> str:

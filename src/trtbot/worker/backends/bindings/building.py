@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import glob
-import io
+import shutil
 from pathlib import Path
 from typing import Any, Iterator, Mapping, NamedTuple, Sequence
 
@@ -131,4 +131,5 @@ def _calibrator(network: Any, samples: Sequence[FeedFiles], request: BuildReques
             yield {t.name: array.ctypes.data if t.is_shape_tensor else array for t, array in zip(tensors, arrays)}
 
     cache = request["calibration_cache"]  # Polygraphy writes it back, so it gets a copy
-    return polygraphy_trt.Calibrator(batches(), cache=io.BytesIO(Path(cache).read_bytes()) if cache else None)
+    copy = cache and shutil.copyfile(cache, str(Path(request["folder"], "calibration.copy")))
+    return polygraphy_trt.Calibrator(batches(), cache=copy)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator, Sequence
 
 import numpy as np
 from polygraphy.backend import trt as polygraphy_trt
@@ -15,6 +15,7 @@ from ...channel import Channel
 from ...protocol import BuildRequest, FeedFiles, StageFailed
 from ...system import cuda_driver, jetson
 from ...system.gpu_lock import GpuClaim
+from ..profiles import shapes_of
 from ..repeats import repeat, save_runs
 from . import compat
 from .timing import time_inferences, time_layers
@@ -26,7 +27,7 @@ _SMALL_ENGINE_SHARE = 1 / 64
 def run_engine(serialized_engine: Any, request: BuildRequest, channel: Channel, gpu: GpuClaim) -> None:
     """Small engines load side by side, because TensorRT-RTX then spends seconds compiling on the CPU.
 
-    None loads while another runs, which has the GPU to itself.
+    None loads while another is compared or timed, which has the GPU to itself.
     """
     os.chdir("/")  # CUDA's cache of compiled kernels is found again only from the same working directory
     if _is_small(serialized_engine.nbytes):
@@ -49,16 +50,17 @@ def run_engine(serialized_engine: Any, request: BuildRequest, channel: Channel, 
     context = engine.create_execution_context(*options)
     if not context:
         raise StageFailed("Invalid Context. See error log for details.")
-    gpu.take()
     runner = polygraphy_trt.TrtRunner(context)
     runner.activate()
+    if options and request["profile"] and not gpu.is_alone:
+        # Each new shape is compiled at its first run, which takes far longer than all the others.
+        by_shape = {(feed["profile"], *shapes_of(feed).values()): feed for feed in request["feeds"]}
+        for _, _, inputs in _prepared(runner, list(by_shape.values()), request):
+            _infer(runner, inputs)
+    gpu.take()
     timed_feed = next(feed for feed in request["feeds"] if feed["is_opt"])
-    runs, profile = {}, 0
-    for index, feed in enumerate(request["feeds"]):
-        if feed["profile"] != profile:
-            runner.set_profile(profile := feed["profile"])
-        # TensorRT reads a shape input from this very array, so it has to outlive the timed runs.
-        inputs = _load_inputs(engine, feed, request)
+    runs = {}
+    for index, feed, inputs in _prepared(runner, request["feeds"], request):
         outputs = repeat(functools.partial(_infer, runner, inputs))
         if feed is timed_feed:
             with jetson.report_throttling(channel):
@@ -70,6 +72,16 @@ def run_engine(serialized_engine: Any, request: BuildRequest, channel: Channel, 
         runs[feed["label"]] = save_runs(outputs, Path(request["folder"]), index)
     channel.send(runs=runs)
     runner.deactivate()
+
+
+def _prepared(
+    runner: Any, feeds: Sequence[FeedFiles], request: BuildRequest
+) -> Iterator[tuple[int, FeedFiles, dict[str, Any]]]:
+    """Switch to each feed's profile. TensorRT reads a shape input from the very array, so it must outlive the runs."""
+    for index, feed in enumerate(feeds):
+        if feed["profile"] != runner.context.active_optimization_profile:
+            runner.set_profile(feed["profile"])
+        yield index, feed, _load_inputs(runner.context.engine, feed, request)
 
 
 def _is_small(size: int) -> bool:
