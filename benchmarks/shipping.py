@@ -18,6 +18,10 @@ import skimage.data
 from PIL import Image
 from t5_overflow import sentences
 
+sys.path.append(str(Path(__file__).parent.parent))
+
+from tests.support.github import HostedRepository
+
 PHOTOGRAPHS = ("astronaut", "chelsea", "coffee", "rocket")
 IMAGENET = {"mean": [0.485, 0.456, 0.406], "std": [0.229, 0.224, 0.225]}
 
@@ -82,20 +86,22 @@ def decoder(folder):
 
 
 def budget(folder):
-    """The added layer is a wide convolution after the stem."""
+    """A pull request adds a wide convolution after the stem, and the budget is a tenth above the base's latency."""
     place(folder, "resnet18-trained")
-    settings = {"precisions": "fp16", "dims": {"batch": 32}}
-    [before] = check(folder, **settings)
-    model = onnx.load(folder / "model.onnx")
+    entry = {"precisions": "fp16", "dims": {"batch": 32}}
+    [before] = check(folder, **entry)
+    entry |= {"path": "model.onnx", "budget": {"latency": f"{1.1 * before['metrics']['latency']['median_ms']:.4f}ms"}}
+    model, hosted = onnx.load(folder / "model.onnx"), HostedRepository(folder / "github")
+    hosted.push_to_main({"trtbot.yml": json.dumps({"models": [entry]}), "model.onnx": hosted.in_lfs(model)})
     position, stem = next(each for each in enumerate(model.graph.node) if each[1].op_type == "Relu")
     weights = np.random.default_rng(0).normal(0, 0.02, (64, 64, 7, 7)).astype(np.float32)
     model.graph.initializer.append(onnx.numpy_helper.from_array(weights, "added"))
     added = onnx.helper.make_node("Conv", ["stem", "added"], [stem.output[0]], "/added/Conv", pads=[3] * 4)
     stem.output[0] = "stem"
     model.graph.node.insert(position + 1, added)
-    onnx.save(model, folder / "model.onnx")
-    [after] = check(folder, **settings, budget={"latency": f"{1.1 * before['metrics']['latency']['median_ms']:.4f}ms"})
-    print(*(f"  {each['ms']:.3f} ms {each['nodes']}" for each in after["slow_layers"][:3]), sep="\n")
+    hosted.run(hosted.job("pull_request", hosted.push_to_pull_request({"model.onnx": hosted.in_lfs(model)})))
+    hosted.server.close()
+    print(hosted.report)
 
 
 def engine(folder):
