@@ -16,6 +16,7 @@ from trtbot.diagnosis.signatures.database import built_in_signatures
 from trtbot.graph.walk import all_nodes, node_name
 
 SPECIFIC = {signature.id for signature in built_in_signatures() if signature.rank in ("root", "cause")}
+SPECIFIC.add("parser-crash")
 
 
 def build_case(case, folder):
@@ -26,8 +27,7 @@ def outcomes_of(folder, recorded):
     if not recorded:
         return ((case, build_case(case, folder)) for case in load_node_cases())
     records = {record.pop("name"): record for record in map(json.loads, recorded.read_text().splitlines())}
-    cases = (case for case in load_node_cases() if records[case.name]["failed_stage"] != "crash")
-    return ((case, Build(save_case(case, folder)[0], **records[case.name])) for case in cases)
+    return ((case, Build(save_case(case, folder)[0], **records[case.name])) for case in load_node_cases())
 
 
 def is_specific(diagnosis, case):

@@ -12,6 +12,7 @@ from trtbot.diagnosis.signatures.database import built_in_signatures
 from trtbot.graph.inspection.describe import describe_graph
 from trtbot.model.problems import ModelProblem
 from trtbot.results import Environment
+from trtbot.trial.diagnose import place_crash
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Build:
     parser_errors: list
     workspace: int | None = None
     tensorrt: str = trt.__version__
+    crash: dict | None = None  # the signal, and the node that was being parsed
 
     def diagnoses(self):
         """Diagnose a failure with all that `check` knows, and a success from its log alone."""
@@ -35,12 +37,16 @@ class Build:
             context = FailureContext(
                 stage=self.failed_stage,
                 succeeded=False,
+                exit_signal=self.crash and self.crash["signal"],
                 environment=Environment(tensorrt=self.tensorrt, product=product),
                 builder=BuilderSettings(workspace=self.workspace),
                 graph=graph,
                 parser_errors=[ParserError(**error) for error in self.parser_errors],
             )
-        return diagnose(io.BytesIO(self.log.encode()), context, built_in_signatures()).diagnoses
+        findings = diagnose(io.BytesIO(self.log.encode()), context, built_in_signatures())
+        if self.crash and context.graph:
+            place_crash(findings, context.graph, self.crash["node"], self.crash["signal"])
+        return findings.diagnoses
 
 
 def build(path, feed=None, shapes=None, workspace=None):

@@ -19,6 +19,7 @@ def main(release: str, outcomes: Path) -> None:
     tally: Counter[tuple[bool, bool]] = Counter()
     for case in load_node_cases():
         refusals = predict(describe_model(case.model), parse_release(release)).refusals
+        refusals = [each for each in refusals if not each.is_ignored]
         tally[failed[case.name], bool(refusals)] += 1
         if refusals and not failed[case.name]:
             print(f"{case.name} builds, against the prediction that {refusals[0].reason}")

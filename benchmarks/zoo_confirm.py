@@ -14,9 +14,11 @@ import onnx
 import onnxruntime
 from onnxruntime.transformers.float16 import convert_float_to_float16
 
+RUNS = 100
 
-def made_up_input(port, shapes):
-    shape, chance = shapes[port.name][1] if port.name in shapes else port.shape, np.random.default_rng(0)
+
+def made_up_input(port, shapes, point):
+    shape, chance = shapes[port.name][point] if port.name in shapes else port.shape, np.random.default_rng(0)
     if "float" in port.type:
         return chance.standard_normal(shape).astype(np.float32)
     return np.ones(shape, np.int64) if "mask" in port.name else chance.integers(5, 100, shape)
@@ -33,10 +35,12 @@ def confirm(path, result):
     network = trt.NetworkFromOnnxBytes(model.SerializeToString(), strongly_typed=True)
     with trt.TrtRunner(trt.EngineFromNetwork(network, trt.CreateConfig(profiles=[profile]))) as runner:
         reference = onnxruntime.InferenceSession(path)
-        inputs = {port.name: made_up_input(port, result["shapes"]) for port in reference.get_inputs()}
-        for name, actual in runner.infer(inputs).items():
+        for point, label in enumerate(("min", "opt", "max")):
+            inputs = {port.name: made_up_input(port, result["shapes"], point) for port in reference.get_inputs()}
+            name = reference.get_outputs()[0].name
             [right] = reference.run([name], inputs)
-            print(f"{name} is off by {np.linalg.norm(actual - right) / np.linalg.norm(right):.3g}", flush=True)
+            errors = [np.linalg.norm(runner.infer(inputs)[name] - right) / np.linalg.norm(right) for _ in range(RUNS)]
+            print(f"At {label}, {RUNS} runs are off by {min(errors):.3g} to {max(errors):.3g}", flush=True)
 
 
 def main(folder, report):

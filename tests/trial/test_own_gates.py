@@ -14,6 +14,9 @@ from tests.support.investigating import job_for
 from tests.support.models import EMBEDDING, make_model, normal
 from trtbot.config import Target
 from trtbot.flows.slow_layers import with_slow_layers
+from trtbot.history.analysis.changes import outcome_change
+from trtbot.history.store.records import Entry
+from trtbot.render.summary import sentences
 from trtbot.results import Gpu
 from trtbot.trial.run import run_trial
 
@@ -95,7 +98,10 @@ def test_a_broken_budget_fails_and_names_the_layer_that_was_added(context, job):
     result = with_slow_layers(context, now, run_trial(context, now).result, job(CLASSIFIER))
     (cause,) = result.diagnoses
     assert (result.status, cause.category, cause.nodes) == ("failed", "budget", ["added"])
-    assert cause.summary == "Its latency is 0.25 ms, and the budget is 0.1 ms."
+    assert cause.summary == "Its latency is 0.25 ms, and the budget is 0.1 ms. The extra time goes to added."
+    assert sentences.outcome(result) == "failed to meet its budget"
+    before = Entry.of(run_trial(context, job(CLASSIFIER)).result)
+    assert outcome_change(before, Entry.of(result)).summary == "It does not meet its budget."
 
 
 def test_a_budget_that_cannot_be_measured_is_not_met(context):

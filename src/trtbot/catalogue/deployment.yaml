@@ -20,6 +20,10 @@
   summary: Its {what} is {measured}, and the budget is {limit}.
   fixes: ["Make the model cheaper, or raise `budget.{key}` in trtbot.yml."]
   cases:
+    slower:
+      summary: Its {what} is {measured}, and the budget is {limit}. The extra time goes to {nodes}.
+    slowest:
+      summary: Its {what} is {measured}, and the budget is {limit}. Most time goes to {nodes}.
     unmeasured:
       summary: Its {what} could not be measured here, so the budget of {limit} is not met.
       fixes: ["Run it on a target with a GPU, or give `budget.{key}` only for the targets that have one."]

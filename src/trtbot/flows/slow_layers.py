@@ -5,6 +5,7 @@ from dataclasses import replace
 from trtbot.compare import layer_times
 from trtbot.results import Result
 from trtbot.results.measurements import LayerTime
+from trtbot.trial.budget import over_budget
 from trtbot.trial.context import RunContext
 from trtbot.trial.diagnose import graph_facts
 from trtbot.trial.job import Job
@@ -25,8 +26,10 @@ def with_slow_layers(context: RunContext, job: Job, result: Result, earlier: Job
     before, old_nodes = _profile(context, earlier) if earlier and earlier.path.is_file() else ([], set())
     slow = layer_times.slowed(before, now, old_nodes) if before and now else layer_times.slowest(now)
     nodes = [node for layer in slow[:_MOST_NAMED] for node in layer.new_nodes or layer.nodes]
+    broken = (use for use in result.budget if not use.is_met)
     diagnoses = [
-        each.model_copy(update={"nodes": nodes}) if each.category == "budget" else each for each in result.diagnoses
+        *(over_budget(use, nodes if use.key == "latency" else [], bool(before)) for use in broken),
+        *(each for each in result.diagnoses if each.category != "budget"),
     ]
     return result.model_copy(update={"slow_layers": slow, "diagnoses": diagnoses})
 

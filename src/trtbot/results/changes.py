@@ -5,7 +5,7 @@ from typing import Literal
 from trtbot.results.base import Record
 
 ChangeKind = Literal["regression", "improvement"]
-Aspect = Literal["build", "run", "accuracy", "latency", "memory"]
+Aspect = Literal["build", "run", "accuracy", "latency", "memory", "budget"]
 Quantity = Literal["latency_ms", "error", "engine_bytes", "device_memory_bytes"]
 Origin = Literal["new", "existing", "fixed", "environment", "unchanged", "unknown"]
 

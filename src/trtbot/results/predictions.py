@@ -6,6 +6,7 @@ from trtbot.results.base import Record
 class Refusal(Record):
     reason: str
     nodes: list[str] = []
+    is_ignored: bool = False  # the release builds these nodes, but as if they lacked this form
     since: str | None = None  # the first release that takes these nodes
 
 

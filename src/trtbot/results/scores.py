@@ -7,6 +7,11 @@ from trtbot.results.base import Record
 BudgetKey = Literal["latency", "device_memory", "engine_size"]
 
 
+def is_budget_signature(signature: str | None) -> bool:
+    """A budget is broken by an engine that works, so the stage of such a failure says nothing."""
+    return signature == "over-budget"
+
+
 class SampleScore(Record):
     """A sample on which the engine and the reference disagree."""
 

@@ -16,6 +16,7 @@ class Point(Record):
     model_digest: str | None = None
     status: Status
     stage: Stage
+    signature: str | None = None
     summary: str | None = None
     latency_ms: float | None = None
     error: float | None = None

@@ -1,6 +1,6 @@
 """Holds an engine's measurements against the entry's `budget`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from trtbot.catalogue import diagnosis_for
 from trtbot.config.budget import Budget
@@ -27,7 +27,7 @@ def budget_use(budget: Budget, target: str, metrics: Metrics, time_again: Callab
     return uses
 
 
-def over_budget(use: BudgetUse) -> Diagnosis:
+def over_budget(use: BudgetUse, nodes: Sequence[str] = (), is_slowdown: bool = False) -> Diagnosis:
     def amount(value: float) -> str:
         return (
             f"{value:.4g} ms"
@@ -38,6 +38,8 @@ def over_budget(use: BudgetUse) -> Diagnosis:
         )
 
     id = "over-budget/unmeasured" if use.measured is None else "over-budget"
-    return diagnosis_for(
-        id, what=_WORDS[use.key], key=use.key, limit=amount(use.limit), measured=amount(use.measured or 0)
-    )
+    if nodes:
+        id = "over-budget/slower" if is_slowdown else "over-budget/slowest"
+    amounts = {"limit": amount(use.limit), "measured": amount(use.measured or 0)}
+    found = diagnosis_for(id, what=_WORDS[use.key], key=use.key, nodes=list(nodes), **amounts)
+    return found.model_copy(update={"nodes": list(nodes)})

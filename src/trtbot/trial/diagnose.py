@@ -39,7 +39,7 @@ def explain(
     if build.outcome.trouble:
         findings.diagnoses = recognized(findings.diagnoses)
     if build.outcome.stage == "parse" and ending.signal and build.outcome.parsing and failure.graph:
-        _place_crash(findings, failure.graph, build.outcome.parsing, ending.signal)
+        place_crash(findings, failure.graph, build.outcome.parsing, ending.signal)
     if any(found.category == "invalid-model" for found in findings.diagnoses) and _is_valid(context, model):
         findings.diagnoses = [
             _as_refusal(found) if found.category == "invalid-model" else found for found in findings.diagnoses
@@ -47,7 +47,7 @@ def explain(
     return findings
 
 
-def _place_crash(findings: Findings, graph: GraphFacts, name: str, signal: str) -> None:
+def place_crash(findings: Findings, graph: GraphFacts, name: str, signal: str) -> None:
     node = next((node for node in graph.nodes if node.name == name), None)
     if node and not any(found.nodes for found in findings.diagnoses):
         crash = diagnosis_for("parser-crash", operator=node.op_type, node=name, signal=signal)

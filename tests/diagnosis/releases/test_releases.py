@@ -5,6 +5,7 @@ from trtbot.diagnosis.releases.platforms import parse_release
 from trtbot.diagnosis.releases.refusals import predict
 from trtbot.errors import UsageError
 from trtbot.graph.inspection.describe import describe_text
+from trtbot.render.summary import sentences
 
 HEADER = '<ir_version: 9, opset_import: ["" : 20]> '
 BUG = "[E] Error[9]: Skipping tactic 0x0 due to exception No Myelin Error exists\n"
@@ -81,6 +82,15 @@ def test_a_prediction_depends_on_the_release(graph, refused_by, taken_by):
 def test_axes_that_come_from_a_shape_are_not_predicted_to_fail():
     facts = describe_text(f"{HEADER} g (float[1] x) => (float y) {{ a = Shape(x) y = Unsqueeze(x, a) }}")
     assert predict(facts, parse_release("8.5")).refusals == []
+
+
+def test_a_form_that_a_release_ignores_is_predicted_to_be_wrong_and_not_to_fail():
+    facts = describe_text(
+        f"{HEADER} g (float[2,3] x) => (float[2,1] y) <int64[1] a = {{1}}> {{ y = ReduceMean(x, a) }}"
+    )
+    [said] = sentences.refusals(predict(facts, parse_release("8.6")))
+    assert said.startswith("TensorRT 8.6 will miscompute")
+    assert predict(facts, parse_release("jetpack-6.2")).refusals == []
 
 
 def test_a_check_lists_predictions_and_keeps_its_verdict(tmp_path, monkeypatch):

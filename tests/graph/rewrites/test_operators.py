@@ -278,3 +278,11 @@ def test_forms_that_only_need_another_type_or_rank(random, reduction):
 def test_affine_grid(random, rank, align_corners, batch):
     operands = [fed(floats(random, batch, rank, rank + 1)), fed([batch, 3, *random.integers(2, 5, rank)])]
     assert_replaced(one_node("AffineGrid", operands, opset=20, align_corners=align_corners))
+
+
+@pytest.mark.parametrize("opset", [17, 18])
+@pytest.mark.parametrize("span", [{"start": 1}, {"end": -1}, {"start": -2, "end": 9}, {"start": 2, "end": 1}])
+def test_for_tensorrt_8_a_range_of_a_shape_is_sliced(opset, span):
+    model, feed = one_node("Shape", [fed(np.ones((2, 3, 4), "f"))], opset=opset, **span)
+    shape, _ = assert_preserved(model, feed, "opset-17").graph.node
+    assert (shape.op_type, list(shape.attribute)) == ("Shape", [])

@@ -19,11 +19,13 @@ class Rule(Section):
     source: Literal["parser", "changelog", "run"]
     since: str | None = None
     rtx_since: str | None = None
+    is_ignored: bool = False
     op: str = ""  # names, parted by spaces
     not_op: str = ""
     tensor_type: str | None = None
     attributes: dict[str, str] = {}
     input_from_data: int | None = None
+    inputs_over: int | None = None
     outputs_over: int | None = None
     rank_over: int | None = None
 
@@ -40,8 +42,8 @@ def predict(graph: GraphFacts, release: Release) -> Prediction:
     for node in graph.nodes:
         for rule, reason in _rules_against(node):
             if rule.holds_in(release):
-                refusal = refusals.setdefault(reason, Refusal(reason=reason, since=rule.first_release(release.is_rtx)))
-                refusal.nodes.append(node.name)
+                refusal = Refusal(reason=reason, is_ignored=rule.is_ignored, since=rule.first_release(release.is_rtx))
+                refusals.setdefault(reason, refusal).nodes.append(node.name)
                 break
     return Prediction(release=release.title, refusals=list(refusals.values()))
 
@@ -68,6 +70,8 @@ def _conditions(rule: Rule, node: NodeFacts) -> Iterator[bool]:
     yield all(matches_whole(pattern, node.attributes.get(name, "")) for name, pattern in rule.attributes.items())
     if rule.input_from_data is not None:
         yield any(tensor.from_data for tensor in node.inputs[rule.input_from_data :][:1])
+    if rule.inputs_over is not None:
+        yield sum(bool(tensor.name) for tensor in node.inputs) > rule.inputs_over
     if rule.outputs_over is not None:
         yield sum(bool(tensor.name) for tensor in node.outputs) > rule.outputs_over
     if rule.rank_over is not None:

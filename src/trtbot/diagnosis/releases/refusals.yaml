@@ -64,6 +64,25 @@
   op: Add Sub Mul Div Equal Greater GreaterOrEqual Less LessOrEqual Max Min
   tensor_type: int8
 
+# Forms that TensorRT 8 builds without a word, and so computes wrongly. Here `parser` is the importers' code.
+- &ignored
+  reason: it ignores the axes of {op} from opset 18
+  is_ignored: true
+  source: parser
+  since: "10.0"
+  rtx_since: "1.0"
+  op: ReduceL1 ReduceL2 ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd ReduceSumSquare
+  inputs_over: 1
+- &ignored-attribute
+  <<: *ignored
+  reason: it ignores the reduction of {op}
+  op: ScatterND ScatterElements
+  inputs_over: null
+  attributes: {reduction: add|mul|max|min}
+- {<<: *ignored-attribute, reason: it ignores the start and end of Shape, op: Shape, attributes: {start: '-?[1-9]\d*'}}
+- {<<: *ignored-attribute, reason: it ignores the start and end of Shape, op: Shape, attributes: {end: '.+'}}
+- {<<: *ignored-attribute, reason: it ignores the antialiasing of Resize, op: Resize, attributes: {antialias: "1"}}
+
 # Inputs that must be known when the engine is built
 - &constant
   reason: "the axes of {op} must be constant"

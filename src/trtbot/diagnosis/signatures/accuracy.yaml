@@ -216,3 +216,56 @@
   source: https://github.com/NVIDIA/TensorRT/blob/main/tools/Polygraphy/how-to/debug_accuracy.md
   examples:
     - "[E] weightConverters.cpp (160) - Misc Error in operator(): 1 (Weights are outside of fp16 range)"
+
+# TensorRT 8 says nothing of these, so the graph alone shows them. What is logged, if anything, is about a later node.
+- id: reduce-axes-ignored
+  category: accuracy
+  when:
+    stage: &any-stage [parse, build, run, compare]
+    tensorrt: "<9"
+    known: version
+    opset: ">=18"
+    node: {op: 'Reduce(L1|L2|LogSumExp|Max|Mean|Min|Prod|SumSquare)'}
+  explains: &misshapen [shape-mismatch, accuracy]
+  summary: TensorRT 8 ignores the axes of {op} from opset 18, and reduces over all of them.
+  explanation: Opset 18 moved the axes from an attribute to an input. Later nodes then get wrong shapes or wrong values.
+  fixes: &for-tensorrt-8
+    - Export the model at opset 17 or lower, with `dynamo=False` in PyTorch.
+    - use: upgrade
+  remedies: [convert-opset]
+  source: &importers-of-8 https://github.com/onnx/onnx-tensorrt/blob/8.5-GA/builtin_op_importers.cpp
+  examples:
+    - tensorrt: 8.5.2.2
+      stage: parse
+      log: "[E] Error Code 4: Miscellaneous (IShuffleLayer flat: reshape changes volume. Reshaping [1,1] to [2].)"
+      model: |
+        <ir_version: 8, opset_import: ["" : 18]>
+        g (float[2,3] x) => (float[2] y) <int64[1] a = {1}, int64[1] s = {2}> { m = ReduceMean(x, a) [flat] y = Reshape(m, s) }
+
+- &shape-range-ignored
+  id: shape-end-ignored
+  category: accuracy
+  when: {stage: *any-stage, tensorrt: "<9", known: version, node: {op: Shape, attributes: {end: '.+'}}}
+  explains: [shape-mismatch, accuracy, shape-start-ignored]
+  summary: TensorRT 8 ignores the start and end of Shape, and gives the whole shape.
+  explanation: PyTorch's newer exporter reads one size that way. Later nodes then get wrong shapes or wrong values.
+  fixes: *for-tensorrt-8
+  remedies: [convert-opset]
+  source: *importers-of-8
+  examples:
+    - tensorrt: 8.5.2.2
+      stage: compare
+      outcome: shape
+      model: |
+        <ir_version: 8, opset_import: ["" : 17]> g (float[n,3] x) => (int64[1] y) { y = Shape<end = 1>(x) }
+
+- <<: *shape-range-ignored
+  id: shape-start-ignored
+  when: {stage: *any-stage, tensorrt: "<9", known: version, node: {op: Shape, attributes: {start: '-?[1-9]\d*'}}}
+  explains: *misshapen
+  examples:
+    - tensorrt: 8.6.1
+      stage: compare
+      outcome: shape
+      model: |
+        <ir_version: 8, opset_import: ["" : 17]> g (float[n,3] x) => (int64[1] y) { y = Shape<start = 1>(x) }

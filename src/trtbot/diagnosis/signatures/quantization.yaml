@@ -184,6 +184,7 @@
   match:
     - 'Tensor (?P<tensor>\S+) has datatype (?P<type>\w+) but is not (?:produced|consumed) by'
     - '(?P<type>Int8) constant is only allowed before DQ'
+    - '(?<!\S)(?P<tensor>\S+): input/output with DataType (?P<type>Int8) in network without Q/DQ layers must have dynamic range'
     - 'DataType (?P<type>Int8) in network without Q/DQ layers must have dynamic range'
     - '(?P<type>Int[48]|FP[48]|E\dM\d)\b.{0,200} is only allowed before DQ'
   summary: An {type} tensor is used outside a QuantizeLinear and DequantizeLinear pair.

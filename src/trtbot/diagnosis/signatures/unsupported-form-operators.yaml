@@ -13,6 +13,7 @@
     - 'Unsupported coordinate transformation mode'
     - 'Assertion failed: \(*(?:transformationMode|nearest_mode) [!=]='
     - 'The attribute mode can only be nearest'
+    - 'IResizeLayer requires second input to be 1D shape tensor with length'
   summary: TensorRT supports {op|Resize}, but not with this mode or these attributes.
   explanation: Each release implements only some interpolation modes, coordinate transformations and resized axes.
   fixes:

@@ -128,6 +128,9 @@
     - '(?:operation|layer)s? \w* ?not (?:allowed|supported) (?:on|for) (?:type )?(?:Int32|Int64|Bool)'
     - 'version of TensorRT only supports INT32'
     - 'tensors? must be of type (?:FLOAT|INT32)'
+    - 'requires inputs with activation or Int32 type'
+    - 'Layer only supports [\w, ]{1,60} data types'
+    - 'only activation types allowed as input'
   summary: TensorRT supports {op|this operator}, but not for this data type.
   explanation: ONNX allows more types for most operators than TensorRT has kernels for, above all integers and booleans.
   fixes:

@@ -3,8 +3,9 @@
 import onnx
 import onnx_ir as ir
 
-from trtbot.graph.rewrites.emitter import NotReplaceableError, known, require, size_of
+from trtbot.graph.rewrites.emitter import END, Emitter, NotReplaceableError, known, require, size_of
 from trtbot.graph.rewrites.functions import call_function_body, inline_calls
+from trtbot.graph.rewrites.replace import replace_nodes
 from trtbot.graph.rewrites.shape_inference import constant_array, infer_model, opset_of, schema_of
 from trtbot.model.rewritten import Rewritten
 
@@ -62,6 +63,19 @@ def lower_opset(model: ir.Model, target: int) -> Rewritten | None:
             _lower_node(node, known(schema_of(node.op_type, opset)), known(schema_of(node.op_type, target)))
     model.opset_imports[""] = target
     return Rewritten(summary=f"convert it to opset {target}")
+
+
+def lower_for_tensorrt_8(model: ir.Model) -> Rewritten | None:
+    """It reads up to opset 17, but of those it ignores Shape's start and end."""
+    lowered = lower_opset(model, 17)
+    sliced = replace_nodes(model, lambda node: _sliced_shape if node.op_type == "Shape" and node.attributes else None)
+    return lowered or sliced.describe("take the range of {} with Slice")
+
+
+def _sliced_shape(op: Emitter) -> ir.Value:
+    start, end = op.attribute("start", 0), op.attribute("end", END)
+    require((start, end) != (0, END))
+    return op.Slice(op.Shape(op.input(0)), [start], [min(end, END)], [0])
 
 
 def _lower_node(node: ir.Node, new: onnx.defs.OpSchema, old: onnx.defs.OpSchema) -> None:

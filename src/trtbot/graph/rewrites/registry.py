@@ -30,7 +30,7 @@ from trtbot.graph.rewrites.operators import (
     scatter,
     sequences,
 )
-from trtbot.graph.rewrites.opset import lower_opset, raise_opset
+from trtbot.graph.rewrites.opset import lower_for_tensorrt_8, lower_opset, raise_opset
 from trtbot.graph.rewrites.replace import Rule, replace_nodes
 from trtbot.graph.rewrites.shape_inference import infer_model, opset_of, schema_of
 from trtbot.graph.rewrites.tidy import drop_optional_outputs, sort_nodes
@@ -93,7 +93,7 @@ REWRITES: dict[str, Rewrite] = {
     "dequantize": lambda model, _: dequantize(model),
     "raise-opset": lambda model, _: raise_opset(model),
     "opset-19": lambda model, _: lower_opset(model, 19),  # the last before GridSample's modes were renamed
-    "opset-17": lambda model, _: lower_opset(model, 17),  # the newest that TensorRT 8 reads
+    "opset-17": lambda model, _: lower_for_tensorrt_8(model),
 }
 
 

@@ -7,6 +7,7 @@ from trtbot.config.history import HistorySettings
 from trtbot.history.store.records import Entry
 from trtbot.results import Change
 from trtbot.results.changes import Aspect, ChangeKind, Delta, Quantity
+from trtbot.results.scores import is_budget_signature
 
 _QUANTITIES: tuple[Quantity, ...] = ("latency_ms", "error", "engine_bytes", "device_memory_bytes")
 _FAILED_ASPECT: dict[str, Aspect] = {"run": "run", "compare": "accuracy"}
@@ -14,6 +15,7 @@ _ASPECTS: dict[Aspect, tuple[str, str]] = {
     "build": ("It no longer builds.", "It now builds."),
     "run": ("Its engine no longer runs.", "Its engine now runs."),
     "accuracy": ("Its outputs no longer match the reference.", "Its outputs now match the reference."),
+    "budget": ("It does not meet its budget.", "It now meets its budget."),
 }
 # Launching one kernel more or less costs about this much, which is a large share of a tiny model's time.
 _SMALLEST_LATENCY_CHANGE_MS = 0.02
@@ -94,15 +96,16 @@ def deltas(before: Entry, now: Entry) -> list[Delta]:
 
 
 def _failed_aspect(entry: Entry) -> Aspect:
-    return _FAILED_ASPECT.get(entry.stage, "build")
+    return "budget" if is_budget_signature(entry.signature) else _FAILED_ASPECT.get(entry.stage, "build")
 
 
 def _steps(entry: Entry) -> dict[Aspect, bool]:
     """Return whether each step that was tried worked."""
     if entry.status == "passed":
         return dict.fromkeys(_ASPECTS, True)
-    if entry.status == "built":
-        return {"build": True, "run": True} if entry.latency_ms else {"build": True}
+    if entry.status == "built" or _failed_aspect(entry) == "budget":
+        ran: dict[Aspect, bool] = {"run": True} if entry.latency_ms else {}
+        return {"build": True, **ran, "budget": entry.status == "built"}
     steps = list(_ASPECTS)
     failed_at = steps.index(_failed_aspect(entry))
     return {aspect: index < failed_at for index, aspect in enumerate(steps[: failed_at + 1])}

@@ -45,5 +45,5 @@ def _cell(point: Point | None) -> tuple[str, Style]:
 
 def _describe(point: Point) -> str:
     if point.status == "failed":
-        return sentences.failed_to(point.stage)
+        return sentences.failed_to(point.stage, point.signature)
     return f"{point.status}, {units.milliseconds(point.latency_ms)}" if point.latency_ms else point.status

@@ -6,7 +6,7 @@ from trtbot.render.summary import units
 from trtbot.results import Diagnosis, Environment, Fix, NodeOrigin, OutputComparison, Result, Stage
 from trtbot.results.changes import Delta, Quantity
 from trtbot.results.predictions import Prediction
-from trtbot.results.scores import BudgetUse, SlowLayer
+from trtbot.results.scores import BudgetUse, SlowLayer, is_budget_signature
 from trtbot.worker.backends.registry import backend_entry
 
 Fact = tuple[str, str]  # a label and its text
@@ -35,13 +35,16 @@ def was_run(result: Result) -> bool:
 def outcome(result: Result) -> str:
     """Say in a few words how far a job got."""
     if result.status == "failed":
-        return failed_to(result.stage) + (" (expected)" if result.expected_failure is not None else "")
+        signature = next((cause.signature for cause in result.diagnoses), None)
+        return failed_to(result.stage, signature) + (" (expected)" if result.expected_failure is not None else "")
     if result.status == "built":
         return "built, not compared" if was_run(result) else "built, not run"
     return "passed" if result.status == "passed" else "could not be checked"
 
 
-def failed_to(stage: Stage) -> str:
+def failed_to(stage: Stage, signature: str | None) -> str:
+    if is_budget_signature(signature):
+        return "failed to meet its budget"
     return "failed to match the reference" if stage == "compare" else f"failed to {stage}"
 
 
@@ -89,19 +92,20 @@ def slow_layer(layer: SlowLayer) -> str:
 
 def refusals(prediction: Prediction) -> list[str]:
     return [
-        f"{prediction.release} will refuse {_names(each.nodes)}: {each.reason}"
+        f"{prediction.release} will {'miscompute' if each.is_ignored else 'refuse'} {_names(each.nodes)}: {each.reason}"
         + (f" before {each.since}" if each.since else "")
         for each in prediction.refusals
     ] or [f"no refusal by {prediction.release} is known, which is not a pass"]
 
 
 def predictions(results: Iterable[Result]) -> list[str]:
-    """Say in one line for each release which models it is expected to refuse."""
-    refused: dict[str, list[str]] = {}
+    """Say in one line for each release which models it is expected to refuse, or to get wrong."""
+    models: dict[str, list[str]] = {}
     for result in results:
         for prediction in filter(lambda each: each.refusals, result.predictions):
-            refused.setdefault(prediction.release, []).append(result.model)
-    return [f"Predicted, not tried: {release} will refuse {_names(models)}." for release, models in refused.items()]
+            verb = "miscompute" if all(each.is_ignored for each in prediction.refusals) else "refuse"
+            models.setdefault(f"{prediction.release} will {verb}", []).append(result.model)
+    return [f"Predicted, not tried: {fate} {_names(names)}." for fate, names in models.items()]
 
 
 def against_base(result: Result, quantity: Quantity) -> str:
