@@ -9,6 +9,7 @@ from tests.support.investigating import job_for
 from tests.support.models import make_model, normal
 from trtbot.compare.outputs import Expected, compare_output
 from trtbot.compare.tolerance import Policy
+from trtbot.graph.cut.segments import _cuts
 from trtbot.trial.segments import settle_in_segments
 from trtbot.trial.verdict import Verdict
 
@@ -76,3 +77,13 @@ def test_runs_of_one_engine_are_held_closer_to_each_other_than_to_the_reference(
     expected = Expected(truth, truth * 1.003)
     assert compare_output("y", "opt", expected, [truth * 1.02], Policy("fp32")).outcome == "match"
     assert compare_output("y", "opt", expected, [truth, truth * 1.02], Policy("fp32")).outcome == "unstable"
+
+
+def test_attention_stays_in_one_segment_and_its_result_is_compared():
+    graph = make_model(
+        """(float[2,6,8] x) => (float[2,6,8] y) { n = Tanh(x)  q = MatMul(n, w)  k = MatMul(n, w)  v = MatMul(n, w)
+        t = Transpose<perm = [0, 2, 1]>(k)  s = MatMul(q, t)  p = Softmax(s)  a = MatMul(p, v)  joined = Neg(a)
+        o = MatMul(joined, w)  y = Add(x, o) }""",
+        w=normal(8, 8),
+    ).graph
+    assert set(_cuts(graph)) == {"n", "joined"}

@@ -46,15 +46,32 @@ def write_segments(source: Path, destination: Path, feed: Feed, libraries: list[
 
 
 def _cuts(graph: GraphProto) -> list[str]:
-    """Cut before layers with weights, which parts no fused kernel, and on both sides of each step."""
+    """Cut before layers with weights, and on both sides of each step.
+
+    Attention's own products have no weights, and stay in one piece: a fault in its fused kernel goes away if it is
+    parted. Its result is cut first, since it is small beside the residual that it is added to.
+    """
     data, makers = data_tensors(graph), {name: node for node in graph.node for name in node.output}
 
     def can_cut(name: str) -> bool:  # TensorRT cannot part a Q/DQ pair from its layer
         return name in data and name in makers and "uantizeLinear" not in makers[name].op_type
 
-    layers = [node.input[0] for node in graph.node if node.op_type in HEAVY_OPERATORS and can_cut(node.input[0])]
+    layers, after_attention, attended = list[str](), list[str](), set[str]()
+    for node in graph.node:
+        is_heavy = node.op_type in HEAVY_OPERATORS
+        if is_heavy and data.isdisjoint(node.input[1:2]):
+            if can_cut(node.input[0]):
+                (after_attention if node.input[0] in attended else layers).append(node.input[0])
+        elif is_heavy or (node.op_type != "Shape" and not attended.isdisjoint(node.input)):
+            attended.update(node.output)
     around_steps = [name for node in step_nodes(graph) for name in (*node.input, *node.output) if can_cut(name)]
-    return list(dict.fromkeys([*layers[:: math.ceil(len(layers) / _MOST_CUTS) or 1], *around_steps[: 2 * _MOST_CUTS]]))
+    chosen = _spread(after_attention, _MOST_CUTS // 2)
+    chosen += _spread(list(dict.fromkeys(layers)), _MOST_CUTS - len(chosen))
+    return list(dict.fromkeys([*chosen, *around_steps[: 2 * _MOST_CUTS]]))
+
+
+def _spread(names: list[str], most: int) -> list[str]:
+    return names[:: math.ceil(len(names) / most) or 1]
 
 
 def described(name: str, array: np.ndarray, is_sized: bool = True) -> onnx.ValueInfoProto:
