@@ -55,7 +55,8 @@ def may_be_the_machine(result: Result) -> bool:
     """Tell whether a healthy model has to be tried on the same machine before this one is blamed."""
     cause = next(iter(result.diagnoses), None)
     is_plainly_the_model = cause is not None and cause.category in _OF_THE_MODEL and cause.confidence != "low"
-    return result.status in ("failed", "error") and not is_plainly_the_model
+    is_simulated = result.stage == "compare" and not result.comparisons
+    return result.status in ("failed", "error") and not is_plainly_the_model and not is_simulated
 
 
 def weigh_canary(result: Result, canary: Result) -> None:

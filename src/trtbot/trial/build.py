@@ -16,7 +16,7 @@ from trtbot.runner.cache import digest_of
 from trtbot.runner.machine import LOG_NAME, Machine
 from trtbot.runner.worker_report import WorkerReport
 from trtbot.trial.context import RunContext
-from trtbot.trial.inputs import Inputs, reference_for
+from trtbot.trial.inputs import Inputs
 from trtbot.trial.job import Job
 from trtbot.trial.load import LoadedModel
 from trtbot.trial.precision import PrecisionPlan
@@ -55,8 +55,9 @@ def build(
     plan: PrecisionPlan,
     inputs: Inputs,
     traces: bool = False,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Build:
-    """Build `model`, and start on the reference of the job's own model as soon as the parser has accepted it."""
+    """Build `model`. `meanwhile` is started in the background as soon as the parser has accepted it."""
     plugins = _plugins(context, job)
     stamps = Stamps(*plugins)
     key = digest_of(
@@ -78,8 +79,8 @@ def build(
     )
 
     def work_ahead() -> None:
-        if not job.entry.rewrites:  # which may give the reference another model
-            context.background.submit(reference_for, context, model, inputs, machine.can_run)
+        if meanwhile:
+            context.background.submit(meanwhile)
         if machine.can_run:  # the parent is idle while the engine runs, and most logs have warnings to read
             context.background.submit(lambda: context.signatures)
 

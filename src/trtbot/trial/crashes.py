@@ -1,5 +1,6 @@
 """Confirms a crash in a fresh process before the model is blamed for it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from trtbot.runner.machine import Machine
@@ -14,9 +15,15 @@ from trtbot.trial.precision import PrecisionPlan
 
 
 def confirmed_build(
-    context: RunContext, job: Job, machine: Machine, model: LoadedModel, plan: PrecisionPlan, inputs: Inputs
+    context: RunContext,
+    job: Job,
+    machine: Machine,
+    model: LoadedModel,
+    plan: PrecisionPlan,
+    inputs: Inputs,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Build:
-    first = build(context, job, machine, model, plan, inputs)
+    first = build(context, job, machine, model, plan, inputs, meanwhile=meanwhile)
     if first.cached or not _is_crash(first.outcome):
         return first
     # A search expects most of its trials to fail, and repeats the one that matters itself.

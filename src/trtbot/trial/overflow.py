@@ -23,7 +23,7 @@ _Simulation = Callable[[Path, ModelFacts, ModelEntry, list[Feed], list[Path]], _
 
 def predict_overflow(context: RunContext, trial: Trial) -> Diagnosis | None:
     """Diagnose an FP16 engine that was built and not compared."""
-    if trial.result.status != "built" or trial.inputs is None:
+    if trial.inputs is None:
         return None
     # The profile's ends are left out: they would cost a healthy model more than its build.
     feeds = [feed for feed in trial.inputs.feeds if feed.is_opt or feed.is_sample or "=" in feed.label]

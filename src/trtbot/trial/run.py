@@ -19,7 +19,7 @@ from trtbot.trial.build import Build, build, remember
 from trtbot.trial.context import RunContext
 from trtbot.trial.crashes import confirmed_build
 from trtbot.trial.diagnose import explain, read_log, recognized
-from trtbot.trial.inputs import Inputs, checked_inputs, inputs_for, onnxruntime_version
+from trtbot.trial.inputs import Inputs, checked_inputs, inputs_for, onnxruntime_version, reference_for
 from trtbot.trial.job import Job
 from trtbot.trial.load import load, settings_digest
 from trtbot.trial.overflow import predict_overflow
@@ -119,7 +119,7 @@ def _run(context: RunContext, trial: Trial) -> None:
     if job.target.builds_only and blame.only_lacks_a_gpu(result.diagnoses):
         result.status, result.reason = "built", f"Not built, as this target has no GPU. {result.diagnoses[0].summary}"
         result.diagnoses, result.log_excerpt = [], ""
-    if overflow := predict_overflow(context, trial):
+    if result.status == "built" and (overflow := predict_overflow(context, trial)):
         result.status, result.stage, result.reason, result.diagnoses = "failed", "compare", None, [overflow]
         result.notes.append("The engine was not compared. The overflow shows in a simulation of FP16 on the CPU.")
     if result.status in ("passed", "built") and not job.times_layers:
@@ -148,10 +148,16 @@ def _build(
 ) -> tuple[Inputs, Build, Reference]:
     model, basis = rewriting.model, rewriting.basis
     inputs = guessed = inputs_for(context, job, basis)
+
+    def work_ahead() -> None:
+        reference = reference_for(context, basis, inputs, machine.can_run)
+        if not machine.can_run and not reference.refused_feeds:
+            predict_overflow(context, replace(trial, inputs=inputs, reference=reference))
+
     with context.reserve_memory(_MEMORY_PER_WORKER + _MEMORY_PER_MODEL_BYTE * model.size):
         if not inputs.is_plain_guess or basis.facts.has_steering_inputs:  # builds are too scarce to spend on a guess
             inputs, _ = checked_inputs(context, job, basis, guessed, machine.can_run)
-        built, reference = confirmed_build(context, job, machine, model, plan, inputs), Reference()
+        built, reference = confirmed_build(context, job, machine, model, plan, inputs, work_ahead), Reference()
         if built.outcome.stage not in ("load", "parse"):  # a reference can take minutes, and adds nothing to those
             set_stage("running ONNX Runtime")
             solved, reference = checked_inputs(context, job, basis, guessed, machine.can_run)

@@ -34,7 +34,8 @@ def simulate_overflow(
     path: Path, facts: ModelFacts, entry: ModelEntry, feeds: list[Feed], libraries: list[Path]
 ) -> Simulation:
     """Return an overflow only if it changes the outputs. Most models never leave the range, and take one pass."""
-    if facts.float_types == ["float32"] and not _leaves_the_range(path, feeds, libraries):
+    is_likely_healthy = facts.float_types == ["float32"] and not entry.keep_fp32
+    if is_likely_healthy and not _leaves_the_range(path, feeds, libraries):
         return Simulation()
     with tempfile.TemporaryDirectory() as scratch:
         half = HalfModel.of(path, facts, entry, libraries, Path(scratch))
