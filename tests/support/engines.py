@@ -31,7 +31,13 @@ class SpoiledEngine:
         inputs = inputs_for(context, job, model)
         reference = reference_for(context, model, inputs, measure_noise=True)
         build = self._build(job, inputs, context.new_folder())
-        verdict = judge(build, reference, model.facts, SimpleNamespace(can_run=True), Policy(job.precision))
+        verdict = judge(
+            build,
+            reference,
+            model.facts,
+            SimpleNamespace(can_run=True),
+            Policy(job.precision, takes_best_run=job.stands_in),
+        )
         result = unfinished_result(job)
         result.status, result.stage, result.comparisons = verdict.status, verdict.stage, verdict.comparisons
         result.diagnoses = explain(context, job, model, build, verdict, None).diagnoses

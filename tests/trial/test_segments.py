@@ -87,3 +87,32 @@ def test_attention_stays_in_one_segment_and_its_result_is_compared():
         w=normal(8, 8),
     ).graph
     assert set(_cuts(graph)) == {"n", "joined"}
+
+
+def test_a_fault_that_cutting_removes_is_still_caught(context):
+    """As with a fused kernel, only the whole model has it."""
+
+    def in_the_whole(graph):
+        if not any("true" in value.name for value in graph.graph.input):
+            scale_output(graph, "last", 1.012)
+
+    layers = "m = MatMul(x, w)  a = Sin(m)  n = MatMul(a, w)  b = Sin(n)  [last] y = MatMul(b, w)"
+    model = make_model(f"(float[8,32] x) => (float[8,32] y) {{ {layers} }}", w=normal(32, 32) / 3)
+    whole, settled = verdict_on(context, model, in_the_whole)
+    assert (whole.status, settled.status) == ("passed", "failed")
+    assert "match when built apart" in settled.comparisons[0].detail
+
+
+def test_a_race_in_the_segments_own_engine_is_not_the_models(context):
+    def spoil(graph, job, run):
+        scale_output(graph, "mix0", 1.0005)
+        if job.is_piece and run == 0:
+            scale_output(graph, "bend3", 2)
+
+    engine = SpoiledEngine(spoil)
+    whole = engine(context, job := job_for(context, SENSITIVE))
+    verdict = Verdict(whole.result.status, "compare", None, whole.result.comparisons)
+    settled = settle_in_segments(
+        context, job, whole.model, whole.inputs.feeds, verdict, Policy("fp32"), lambda piece: engine(context, piece)
+    )
+    assert (settled.status, engine.builds) == ("passed", 2)

@@ -36,6 +36,9 @@ def compare_output(
     if not runs:
         return OutputComparison(output=name, inputs=label, outcome="missing", detail="the engine has no such output")
     judged = [OutputComparison(output=name, inputs=label, **_judge(expected, run, policy)) for run in runs]
+    if policy.takes_best_run and len(runs) > 1:
+        best = min(range(len(runs)), key=lambda run: (judged[run].failed, judged[run].error or 0))
+        return compare_output(name, label, expected, [runs[best]], policy)
     worst = next((comparison for comparison in judged if comparison.failed), judged[0])
     is_always_wrong = all(comparison.failed for comparison in judged) and all(
         _judge(Expected(runs[0]), run, policy)["outcome"] == "match" for run in runs[1:]

@@ -34,6 +34,7 @@ class Policy:
     precision: Precision  # the coarsest that the engine or the reference computes in
     override: Tolerance | None = None
     has_tf32: bool = True
+    takes_best_run: bool = False
 
     @property
     def minimum(self) -> float:
@@ -58,6 +59,10 @@ class Policy:
         """Tell whether a match leaves no room for a fault. If it does not, the model's segments decide."""
         healthy = max(HEALTHY_MULTIPLE * self.expected_noise(noise_floor or 0.0), self.minimum)
         return not self.is_calibrated or error <= min(healthy, _WIDEST_MEANINGFUL * self.minimum)
+
+    def is_beyond_rounding(self, error: float, noise_floor: float) -> bool:
+        """Tell whether an error within the tolerance is still more than a healthy engine's."""
+        return error > max(HEALTHY_MULTIPLE * self.expected_noise(noise_floor), _WIDEST_MEANINGFUL * self.minimum)
 
     def between_runs(self, noise_floor: float | None) -> float:
         """Runs of one engine differ only by the order of atomic sums, which is far less than its error."""

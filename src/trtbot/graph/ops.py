@@ -20,6 +20,7 @@ from trtbot.graph.media.decode import decode_samples as decode_samples
 from trtbot.graph.precision.convert import convert_model as convert_model
 from trtbot.graph.reference.headroom import plan_keep_fp32 as plan_keep_fp32
 from trtbot.graph.reference.onnx_runtime import compute_reference as compute_reference
+from trtbot.graph.reference.onnx_runtime import highest_noise as highest_noise
 from trtbot.graph.reference.probing import solve_shapes as solve_shapes
 from trtbot.graph.reference.simulation import rounding_errors as rounding_errors
 from trtbot.graph.reference.simulation import simulate_overflow as simulate_overflow

@@ -59,7 +59,7 @@ def _at_source(context: RunContext, failure: Trial, solution: Solution) -> str |
         return None
     names = set(step.nodes or failure.result.diagnoses[0].nodes)
     places = (node.source or node.module for node in nodes_of(context, failure) if node.name in names)
-    place = next(filter(None, places), None)
+    place = None if step.remedy == "convert-opset" else next(filter(None, places), None)  # an opset is no node's
     return f"In the exporting code{f', at `{place}`' if place else ''}, {_CURES_AT_SOURCE[step.remedy]}."
 
 

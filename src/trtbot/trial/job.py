@@ -21,6 +21,7 @@ class Job:
     deployment: Deployment | None = None
     times_layers: bool = False
     is_piece: bool = False  # cut from a model, with samples that give its whole profile
+    stands_in: bool = False  # its engine only shows what another computes, so a race of its own is beside the point
     fresh: bool = False  # build and run again, whatever the cache holds
     fresh_timing_cache: bool = False
     deadline: float | None = None  # a `time.monotonic` value that cuts the timeout short

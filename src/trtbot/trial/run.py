@@ -94,7 +94,8 @@ def _run(context: RunContext, trial: Trial) -> None:
     )
     inputs, built, reference = _build(context, trial, job, machine, rewriting, plan)
     precision = coarsest_precision(job.precision, basis.facts) if rewriting.is_exact else "int8"
-    policy = Policy(precision, entry.tolerance.get(job.precision), may_use_tf32(entry.builder, machine.environment))
+    has_tf32 = may_use_tf32(entry.builder, machine.environment)
+    policy = Policy(precision, entry.tolerance.get(job.precision), has_tf32, takes_best_run=job.stands_in)
     set_stage("comparing")
     verdict = judge(built, reference, basis.facts, machine, policy, entry, inputs.feeds)
     verdict = settle_in_segments(

@@ -54,6 +54,9 @@ def settle_in_segments(
         return replace(verdict, status="failed", reason=None, comparisons=[*verdict.comparisons, *found])
     if not parts or any(each.outcome == "inconclusive" and not each.vacuous for each in parts):
         return verdict
+    if beyond := _beyond_rounding(context, model, feed, doubts, parts, policy):
+        comparisons = [beyond.get(each.output, each) if each.inputs == label else each for each in verdict.comparisons]
+        return replace(verdict, status="failed", reason=None, comparisons=comparisons)
     detail = f"compared in {len(parts)} segments that were fed with true values, and each matches"
     return settled_verdict(
         verdict,
@@ -70,11 +73,48 @@ def _faults(context: RunContext, piece: Trial, wrong: list[OutputComparison], po
     return [each for each in wrong if (each.error or 1) > policy.cap or not is_rounding(each, rounding)]
 
 
+def _beyond_rounding(
+    context: RunContext,
+    model: LoadedModel,
+    feed: Feed,
+    doubts: list[OutputComparison],
+    parts: list[OutputComparison],
+    policy: Policy,
+) -> dict[str, OutputComparison]:
+    """Cutting can remove a fault with the fused kernel that has it, so the segments must also account for the error.
+
+    They show how much more than the noise floor this engine rounds. One measure of the floor may be low by luck, which
+    the tolerance allows for and this closer look does not.
+    """
+    coarseness = max([1.0, *(each.error / each.noise_floor for each in parts if each.error and each.noise_floor)])
+    steady = {port.name for port in model.facts.outputs if port.dtype.startswith("float") and not port.follows_step}
+
+    def is_beyond(each: OutputComparison, floor: float | None) -> bool:
+        return floor is not None and policy.is_beyond_rounding(each.error or 0, coarseness * floor)
+
+    matched = (each for each in doubts if each.inputs == feed.label and each.outcome == "match")
+    if not (suspects := [each for each in matched if each.output in steady and is_beyond(each, each.noise_floor)]):
+        return {}
+    try:
+        floors = context.graph.highest_noise(model.path, model.facts, feed, context.reference_libraries)
+    except GraphProcessError:
+        return {}
+    detail = (
+        "its relative error is {:.3g}, but rounding moves it by at most {:.3g}, and its segments match when built apart"
+    )
+    return {
+        each.output: each.model_copy(update={"outcome": "values", "detail": detail.format(each.error, floor)})
+        for each in suspects
+        if is_beyond(each, floor := floors.get(each.output))
+    }
+
+
 def piece_job(job: Job, path: Path, sample: Path) -> Job:
     entry = ModelEntry(
         path="*", samples=[sample.name], keep_fp32=job.entry.keep_fp32, builder=job.entry.builder.for_a_piece()
     )
-    return replace(job, path=path, boundary=path.parent, root=path.parent, entry=entry, is_piece=True, deployment=None)
+    piece = replace(job, path=path, boundary=path.parent, root=path.parent, entry=entry, deployment=None)
+    return replace(piece, is_piece=True, stands_in=True)
 
 
 def _is_doubtful(comparison: OutputComparison, policy: Policy) -> bool:

@@ -48,8 +48,8 @@ def write_segments(source: Path, destination: Path, feed: Feed, libraries: list[
 def _cuts(graph: GraphProto) -> list[str]:
     """Cut before layers with weights, and on both sides of each step.
 
-    Attention's own products have no weights, and stay in one piece: a fault in its fused kernel goes away if it is
-    parted. Its result is cut first, since it is small beside the residual that it is added to.
+    Attention's own products have no weights, and stay in one piece: a fault in its fused kernel would go away if it
+    were parted. Its result is cut first, since it is small beside the residual that it is added to.
     """
     data, makers = data_tensors(graph), {name: node for node in graph.node for name in node.output}
 

@@ -19,23 +19,24 @@ RELATIVE_JITTER = 2.0**-10
 _FEWEST_WEIGHTS = 11
 # A GPU's errors lean one way (TF32 truncates), and some networks amplify such a drift ten times more than noise.
 _JITTER_RANGE = (-1.0, 0.8)
+_SEED_STEP = 10007  # more than a model has tensors, so that no two seeds disturb alike
 # Repeating a pattern is far faster than drawing one per weight. A prime length never lines up with a tensor's rows.
 _PATTERN = 1 + RELATIVE_JITTER * np.random.default_rng(0).uniform(*_JITTER_RANGE, 65521).astype(np.float32)
 
 
-def jitter_weights(model: ModelProto) -> None:
+def jitter_weights(model: ModelProto, seed: int = 0) -> None:
     for number, tensor in enumerate(all_tensors(model)):
         if tensor.data_type in (TensorProto.FLOAT, TensorProto.FLOAT16) and math.prod(tensor.dims) >= _FEWEST_WEIGHTS:
-            values = _jittered(numpy_helper.to_array(tensor), number)
+            values = _jittered(numpy_helper.to_array(tensor), number + _SEED_STEP * seed)
             for field in ("float_data", "int32_data"):
                 tensor.ClearField(field)
             tensor.raw_data = values.tobytes()
 
 
-def jitter_inputs(arrays: Mapping[str, Array], ports: Sequence[Input]) -> dict[str, Array]:
+def jitter_inputs(arrays: Mapping[str, Array], ports: Sequence[Input], seed: int = 0) -> dict[str, Array]:
     data = {port.name for port in ports if port.dtype.startswith("float") and not port.value}
     return {
-        name: _jittered(array, -1) if name in data and "mask" not in name.lower() else array
+        name: _jittered(array, _SEED_STEP * seed - 1) if name in data and "mask" not in name.lower() else array
         for name, array in arrays.items()
     }
 

@@ -1,14 +1,16 @@
 """Runs a model in ONNX Runtime on the CPU."""
 
+import contextlib
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import onnx
 import onnxruntime
 
+from trtbot.compare.metrics import Difference
 from trtbot.graph.load import load_graph, load_model, save_model
 from trtbot.graph.reference.jitter import jitter_inputs, jitter_weights
 from trtbot.graph.reference.unsigned import INTEGER_PRODUCTS, make_weights_unsigned
@@ -23,6 +25,7 @@ _RANDOM_OPERATORS = {
 }
 _OUT_OF_MEMORY = re.compile("bad_alloc|bad allocation|Failed to allocate memory|Cannot allocate memory")
 _RANDOMNESS_RUNS = 3
+_NOISE_SEEDS = 6
 _LOG_FATAL_ONLY = 4
 
 
@@ -154,19 +157,37 @@ def _varies(runtime: Runtime, inputs: Mapping[str, Array], first: Mapping[str, A
 def _add_jittered_runs(
     reference: Reference, path: Path, facts: ModelFacts, feeds: list[Feed], folder: Path, libraries: list[Path]
 ) -> None:
-    model = _prepared(load_model(path), facts)
-    jitter_weights(model)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        save_model(model, Path(scratch) / "jittered.onnx")
-        del model
-        try:
-            runtime = runtime_for(Path(scratch) / "jittered.onnx", facts, libraries)
+    try:
+        with _jittered_runtime(path, facts, libraries, seed=0) as runtime:
             for index, feed in enumerate(feeds):
                 if not reference.runs[feed.label].error:
                     outputs = runtime.run(jitter_inputs(load_feed(feed), facts.inputs))
                     reference.runs[feed.label].jittered = _save(outputs, folder, f"jittered-{index}")
-        except Exception as error:  # a model that breaks when disturbed has no floor, and gets the least tolerance
-            refusal_of(error)
+    except Exception as error:  # a model that breaks when disturbed has no floor, and gets the least tolerance
+        refusal_of(error)
+
+
+def highest_noise(path: Path, facts: ModelFacts, feed: Feed, libraries: list[Path]) -> dict[str, float]:
+    """Return each output's noise floor at the worst of several disturbances."""
+    inputs, floors = load_feed(feed), dict[str, float]()
+    exact = runtime_for(path, facts, libraries, _prepared(load_graph(path), facts)).run(inputs)
+    for seed in range(_NOISE_SEEDS):
+        with _jittered_runtime(path, facts, libraries, seed) as runtime:
+            for name, values in runtime.run(jitter_inputs(inputs, facts.inputs, seed)).items():
+                is_alike = values.shape == exact[name].shape
+                noise = Difference.between(exact[name], values).relative_l2 if is_alike else 1.0
+                floors[name] = max(floors.get(name, 0.0), noise)
+    return floors
+
+
+@contextlib.contextmanager
+def _jittered_runtime(path: Path, facts: ModelFacts, libraries: list[Path], seed: int) -> Iterator[Runtime]:
+    model = _prepared(load_model(path), facts)
+    jitter_weights(model, seed)
+    with tempfile.TemporaryDirectory() as scratch:
+        save_model(model, Path(scratch) / "jittered.onnx")
+        del model
+        yield runtime_for(Path(scratch) / "jittered.onnx", facts, libraries)
 
 
 def _save(arrays: Mapping[str, Array], folder: Path, prefix: str) -> dict[str, str]:

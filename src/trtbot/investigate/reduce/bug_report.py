@@ -21,9 +21,9 @@ _LIMITS_OF_PRECISION = ("keep-fp32", "fp32", "tf32-off")
 
 
 def is_likely_bug(diagnosis: Diagnosis, result: Result) -> bool:
-    """Tell a fault in TensorRT from a limit that it states, and from one that comes with the precision."""
+    """Tell a fault in TensorRT from a limit that it states, and from one that comes with the precision or the opset."""
     if diagnosis.category == "accuracy":
-        return bool(diagnosis.nodes) and not set(diagnosis.remedies) <= set(_LIMITS_OF_PRECISION)
+        return bool(diagnosis.nodes) and not set(diagnosis.remedies) <= {*_LIMITS_OF_PRECISION, "convert-opset"}
     return diagnosis.category in ("compiler-bug", "no-kernel") or result.exit_signal not in (None, "SIGKILL")
 
 
