@@ -26,8 +26,8 @@
   fixes:
     - when: {jetson: false}
       summary: >-
-        Uninstall every `tensorrt*` package, and reinstall with this interpreter's pip and `--no-cache-dir`. Name the
-        build for your CUDA, such as `tensorrt-cu12`.
+        Run `python -m pip install tensorrt-cu12` with this interpreter, naming the build for your CUDA. If it is there
+        already, uninstall every `tensorrt*` package, and reinstall with `--no-cache-dir`.
     - >-
       On a Jetson, install JetPack's `python3-libnvinfer` with apt, and use the system Python or a virtual environment
       made with `--system-site-packages`.

@@ -10,6 +10,7 @@
     - 'Input file cannot be found, or is not a regular file: (?P<path>.+)'
     - 'ONNX file (?P<path>\S+) (?:not found|does not exist)'
     - 'NO_SUCHFILE : Load model from (?P<path>\S+)'
+    - '(?:Failed to open TLT encoded model|Cannot access (?:ONNX|UFF|caffe|prototxt)) file \W?(?P<path>[^\s'']+)'
   explains: [model-not-protobuf]
   summary: There is no readable model file at {path}.
   explanation: The parser reports a wrong path, a folder or a missing permission as a failure to parse.

@@ -163,6 +163,7 @@
     - 'Unsupported operators listed below:(?: - (?P<operator>[\w.:]+))?'
     - 'Conversion of (?:function|module|method) (?:of type )?(?P<operator>\S+) not currently supported'
     - 'but no such converter was found'
+    - 'No corresponding output TRT Tensor found for TorchScript'
     - 'Exporting the operator \W?(?P<operator>[\w:]+)\W? to ONNX opset version \d+ is not supported'
     - 'No ONNX function found for <?(?P<operator>[^\s>]+)'
     - 'Validator error: \S+ Unsupported operation _?(?P<operator>\w+)'

@@ -124,7 +124,7 @@
   rank: symptom
   match:
     - '.tensorrt(?:_\w{1,20})?(?:\.\w{1,40}){0,3}. (?:object )?has no attribute .(?P<name>\w+)'
-    - 'nvinfer1::\w{1,40}.{1,3} has no member(?: named)? .(?P<name>\w+)'
+    - 'nv(?:infer1|onnxparser)::\w{1,40}.{1,3} has no member(?: named)? .(?P<name>\w+)'
     - '(?P<name>\w{1,40}).:? is not a member of .nv(?:infer1|onnxparser)'
     - '(?P<name>\w{1,40}) is not available on TensorRT version'
   summary: "This TensorRT has no `{name}`. The code was written for another release."

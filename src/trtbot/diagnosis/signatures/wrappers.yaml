@@ -153,3 +153,15 @@
     - Export the model to ONNX and build that, or replace the operation that the earlier warning names.
   source: https://github.com/NVIDIA-AI-IOT/torch2trt/issues/484
   examples: "AttributeError: 'Tensor' object has no attribute '_trt'"
+
+- id: deepstream-has-no-model
+  category: usage
+  confidence: high
+  match: 'failed to build network since there is no model file matched'
+  summary: DeepStream could not use a saved engine, and its config names no model to build one from.
+  explanation: With only `model-engine-file`, that file must exist and come from this very TensorRT and GPU.
+  fixes:
+    - Set `onnx-file` in the nvinfer config, or correct the path in `model-engine-file`.
+  source: https://github.com/zhouyuchong/face-recognition-deepstream/issues/22
+  examples:
+    - "ERROR: failed to build network since there is no model file matched."
