@@ -78,3 +78,17 @@ def test_no_green_without_a_reference(case):
     case.reference = Reference(error="no kernel")
     assert verdict(case).status == "built"
     assert "no kernel" in verdict(case).reason
+
+
+@pytest.mark.parametrize(
+    ("nodes", "outcome"),
+    [
+        ("y = Slice(x, start, start, start)", "match"),
+        ("found = Greater(x, high)  y = Compress(x, found)", "inconclusive"),  # traced on a picture of nothing
+        ("y = Mul(x, zero)", "inconclusive"),  # its exporter wrote 0 for an unknown size
+    ],
+)
+def test_an_output_that_is_declared_empty_passes_only_if_it_can_be_nothing_else(tmp_path, nodes, outcome):
+    constants = "<int64[1] start = {0}, float high = {1e9}, float zero = {0}>"
+    case = case_for(models.save(tmp_path / "a.onnx", f"(float[n] x) => (float[0] y) {constants} {{ {nodes} }}"))
+    assert {each.outcome for each in verdict(case).comparisons} == {outcome}

@@ -141,6 +141,11 @@ def _compare(
     ]
 
 
+def _is_always_empty(port: Output, facts: ModelFacts) -> bool:
+    """A detector that was traced on a picture of nothing declares a size of 0 too."""
+    return 0 in (port.shape or ()) and not port.follows_step and not facts.has_data_dependent_flow
+
+
 def _expected(reference: Reference, run: ReferenceRun, port: Output, facts: ModelFacts) -> Expected:
     def both(name: str) -> tuple[Array, Array | None]:
         jittered = np.load(reference.folder / run.jittered[name]) if name in run.jittered else None
@@ -148,8 +153,9 @@ def _expected(reference: Reference, run: ReferenceRun, port: Output, facts: Mode
 
     values, jittered = both(port.name)
     if not port.ranking:
+        is_fixed = port.is_fixed or (not values.size and _is_always_empty(port, facts))
         return Expected(
-            values, jittered, is_exact=not facts.float_types, is_fixed=port.is_fixed, follows_step=port.follows_step
+            values, jittered, is_exact=not facts.float_types, is_fixed=is_fixed, follows_step=port.follows_step
         )
     scores, jittered_scores = both(port.ranking.scores)
     has_floor = jittered_scores is not None and jittered_scores.shape == scores.shape

@@ -53,7 +53,7 @@ def inspect_model(path: Path, limits: Limits) -> ModelFacts:
             Output(
                 **_port(value, types),
                 ranking=_ranking(value.name, producers),
-                is_fixed=value.name not in data or _is_declared_empty(value),
+                is_fixed=value.name not in data,
                 follows_step=value.name in stepped,
             )
             for value in model.graph.output
@@ -147,7 +147,3 @@ def _ranking(name: str, producers: Mapping[str, NodeProto]) -> Ranking | None:
             break
         name = node.input[0]
     return None
-
-
-def _is_declared_empty(value: ValueInfoProto) -> bool:
-    return any(size.HasField("dim_value") and not size.dim_value for size in value.type.tensor_type.shape.dim)
