@@ -20,6 +20,10 @@ def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:half]} ... {text[-half:]}"
 
 
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def fill_fix(fix: Fix, values: Values) -> Fix | None:
     """Return None for a fix that lacks a value."""
     templates = " ".join(filter(None, [fix.summary, fix.command, fix.config]))

@@ -1,6 +1,6 @@
 """What to try. Vary a job with `dataclasses.replace`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from trtbot.config import ModelEntry, Target
@@ -29,3 +29,8 @@ class Job:
     @property
     def key(self) -> JobKey:
         return self.name, self.target_name, self.precision
+
+    def on_piece(self, path: Path, entry: ModelEntry) -> "Job":
+        """The piece lies in a folder of its own, and no deployment describes it."""
+        folder = path.parent
+        return replace(self, path=path, boundary=folder, root=folder, entry=entry, deployment=None, is_piece=True)

@@ -113,8 +113,7 @@ def piece_job(job: Job, path: Path, sample: Path) -> Job:
     entry = ModelEntry(
         path="*", samples=[sample.name], keep_fp32=job.entry.keep_fp32, builder=job.entry.builder.for_a_piece()
     )
-    piece = replace(job, path=path, boundary=path.parent, root=path.parent, entry=entry, deployment=None)
-    return replace(piece, is_piece=True, stands_in=True)
+    return replace(job.on_piece(path, entry), stands_in=True)
 
 
 def _is_doubtful(comparison: OutputComparison, policy: Policy) -> bool:

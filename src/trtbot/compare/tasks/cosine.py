@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from trtbot.compare.tasks.samples import Batch, Measurement, RowScore, UnsuitableMetric, counted, rows_of
+from trtbot.catalogue.wording import plural
+from trtbot.compare.tasks.samples import Batch, Measurement, RowScore, UnsuitableMetric, rows_of
 from trtbot.config.outputs import OutputSettings
 
 
@@ -25,4 +26,4 @@ def measure(output: str, settings: OutputSettings, batches: Sequence[Batch]) -> 
     if not rows:
         return Measurement(None, "it is empty or zero", [])
     lowest = min(row.value for row in rows)
-    return Measurement(lowest, f"the lowest cosine of {counted(len(rows), 'sample')} is {lowest:.6f}", rows)
+    return Measurement(lowest, f"the lowest cosine of {plural(len(rows), 'sample')} is {lowest:.6f}", rows)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from trtbot.catalogue.wording import plural
 from trtbot.compare.tasks.boxes import Boxes, find_layout
-from trtbot.compare.tasks.samples import Batch, Measurement, RowScore, counted, rows_of
+from trtbot.compare.tasks.samples import Batch, Measurement, RowScore, rows_of
 from trtbot.config.outputs import OutputSettings
 from trtbot.model.inputs.samples import Array
 
@@ -38,7 +39,7 @@ def measure(output: str, settings: OutputSettings, batches: Sequence[Batch]) -> 
         matched, total = matched + found, total + count
     if not total:
         return Measurement(None, f"no box scores {settings.min_score:g} or more", [], layout.other_outputs)
-    summary = f"{matched:,} of {counted(total, 'detection')} match on {counted(len(samples), 'sample')}"
+    summary = f"{matched:,} of {plural(total, 'detection')} match on {plural(len(samples), 'sample')}"
     return Measurement(matched / total, summary, rows, layout.other_outputs)
 
 

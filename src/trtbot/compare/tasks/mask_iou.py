@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from trtbot.compare.tasks.samples import Batch, Measurement, RowScore, UnsuitableMetric, class_axis, counted, rows_of
+from trtbot.catalogue.wording import plural
+from trtbot.compare.tasks.samples import Batch, Measurement, RowScore, UnsuitableMetric, class_axis, rows_of
 from trtbot.config.outputs import OutputSettings
 from trtbot.model.inputs.samples import Array
 
@@ -37,7 +38,7 @@ def measure(output: str, settings: OutputSettings, batches: Sequence[Batch]) -> 
     if not rows:
         return Measurement(None, "its masks are empty", [])
     iou = _mean_iou(shared, covered)
-    return Measurement(iou, f"the masks of {counted(len(rows), 'sample')} have a mean IoU of {iou:.4f}", rows)
+    return Measurement(iou, f"the masks of {plural(len(rows), 'sample')} have a mean IoU of {iou:.4f}", rows)
 
 
 def _label_maps(expected: Array, actual: Array, settings: OutputSettings) -> tuple[Array, Array, bool]:

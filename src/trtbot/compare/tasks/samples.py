@@ -63,10 +63,6 @@ def rows_of(batches: Sequence[Batch], output: str, fewest_axes: int = 2) -> Iter
                 yield Row(name, batch.label, index, _row(batch.expected, index, size), _row(batch.actual, index, size))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def class_axis(axis: int, values: Array) -> int:
     if not -values.ndim <= axis < values.ndim:
         raise UnsuitableMetric(f"it has no axis {axis}")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from trtbot.compare.tasks.samples import Batch, Measurement, RowScore, UnsuitableMetric, class_axis, counted, rows_of
+from trtbot.catalogue.wording import plural
+from trtbot.compare.tasks.samples import Batch, Measurement, RowScore, UnsuitableMetric, class_axis, rows_of
 from trtbot.config.outputs import OutputSettings
 from trtbot.model.inputs.samples import Array
 
@@ -25,7 +26,7 @@ def measure(output: str, settings: OutputSettings, batches: Sequence[Batch]) -> 
         agreeing, total = agreeing + int(agrees.sum()), total + agrees.size
     if not total:
         return Measurement(None, "it is empty", [])
-    judged = counted(len(rows), "sample")
+    judged = plural(len(rows), "sample")
     if total != len(rows):
         judged = f"{total:,} positions in {judged}"
     return Measurement(agreeing / total, f"top-{settings.k} agrees on {agreeing:,} of {judged}", rows)
@@ -37,7 +38,7 @@ def _by_scores(expected: Array, actual: Array, settings: OutputSettings) -> tupl
     axis = class_axis(last_long_axis if settings.axis is None else settings.axis, expected)
     classes = expected.shape[axis]
     if classes <= settings.k:
-        raise UnsuitableMetric(f"axis {axis} has {counted(classes, 'score')}, so the top {settings.k} always agree")
+        raise UnsuitableMetric(f"axis {axis} has {plural(classes, 'score')}, so the top {settings.k} always agree")
     expected, actual = (np.moveaxis(side, axis, -1).reshape(-1, classes) for side in (expected, actual))
     best = np.argpartition(-actual.astype(np.float32), settings.k - 1, axis=1)[:, : settings.k]
     # By the reference's score and not its index, so that either of two classes that it ties is right.

@@ -7,7 +7,7 @@ import onnx
 from trtbot.graph import walk
 from trtbot.graph.cut.connections import data_tensors, reads
 from trtbot.graph.cut.extract import save_piece, save_sample
-from trtbot.graph.cut.segments import described
+from trtbot.graph.cut.segments import described, fix_inputs
 from trtbot.graph.load import load_graph
 from trtbot.graph.reference.onnx_runtime import Runtime, load_feed
 from trtbot.model.inputs.feeds import Feed
@@ -34,10 +34,7 @@ def write_before_plugins(source: Path, destination: Path, feed: Feed, sample: Pa
     names = list(map(walk.node_name, plugins))
     del graph.node[:], graph.output[:], graph.value_info[:]
     graph.node.extend(kept)
-    used = {name for node in kept for name in reads(node)}
-    arrays = {name: array for name, array in load_feed(feed).items() if name in used}
-    walk.remove_named(graph.input, {value.name for value in graph.input} - {each.name for each in graph.initializer})
-    graph.input.extend(described(name, array) for name, array in arrays.items())
+    arrays = fix_inputs(graph, load_feed(feed))
     graph.output.extend(onnx.ValueInfoProto(name=name) for name in ends)
     try:
         values = Runtime(source, model=model).run(arrays)

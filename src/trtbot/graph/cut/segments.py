@@ -1,6 +1,7 @@
 """Writes a model in which errors cannot build up: at many places, a tensor is an output and its true value an input."""
 
 import math
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from trtbot.graph.inspection.decisions import step_nodes
 from trtbot.graph.load import load_graph
 from trtbot.graph.reference.onnx_runtime import Runtime, load_feed
 from trtbot.model.inputs.feeds import Feed
+from trtbot.model.inputs.samples import Array
 from trtbot.model.node_patterns import HEAVY_OPERATORS
 
 _MOST_CUTS = 48
@@ -33,11 +35,7 @@ def write_segments(source: Path, destination: Path, feed: Feed, libraries: list[
         return None
     for node in graph.node:
         node.input[:] = [_TRUE + name if name in cuts else name for name in node.input]
-    arrays |= {_TRUE + name: values[name] for name in cuts}
-    used = {name for node in graph.node for name in reads(node)} | outputs
-    arrays = {name: array for name, array in arrays.items() if name in used}
-    walk.remove_named(graph.input, {value.name for value in graph.input} - {each.name for each in graph.initializer})
-    graph.input.extend(described(name, array) for name, array in arrays.items())
+    arrays = fix_inputs(graph, arrays | {_TRUE + name: values[name] for name in cuts})
     graph.output.extend(described(name, values[name], is_sized=False) for name in cuts if name not in outputs)
     del graph.value_info[:]
     save_piece(model, source, destination)
@@ -72,6 +70,15 @@ def _cuts(graph: GraphProto) -> list[str]:
 
 def _spread(names: list[str], most: int) -> list[str]:
     return names[:: math.ceil(len(names) / most) or 1]
+
+
+def fix_inputs(graph: GraphProto, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    """Make the arrays that the graph uses its inputs, at their shapes, and return them."""
+    used = {name for node in graph.node for name in reads(node)} | {value.name for value in graph.output}
+    kept = {name: array for name, array in arrays.items() if name in used}
+    walk.remove_named(graph.input, {value.name for value in graph.input} - {each.name for each in graph.initializer})
+    graph.input.extend(described(name, array) for name, array in kept.items())
+    return kept
 
 
 def described(name: str, array: np.ndarray, is_sized: bool = True) -> onnx.ValueInfoProto:

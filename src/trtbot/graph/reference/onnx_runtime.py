@@ -157,14 +157,15 @@ def _varies(runtime: Runtime, inputs: Mapping[str, Array], first: Mapping[str, A
 def _add_jittered_runs(
     reference: Reference, path: Path, facts: ModelFacts, feeds: list[Feed], folder: Path, libraries: list[Path]
 ) -> None:
-    try:
-        with _jittered_runtime(path, facts, libraries, seed=0) as runtime:
+    with _jittered_file(path, facts, seed=0) as jittered:
+        try:
+            runtime = runtime_for(jittered, facts, libraries)
             for index, feed in enumerate(feeds):
                 if not reference.runs[feed.label].error:
                     outputs = runtime.run(jitter_inputs(load_feed(feed), facts.inputs))
                     reference.runs[feed.label].jittered = _save(outputs, folder, f"jittered-{index}")
-    except Exception as error:  # a model that breaks when disturbed has no floor, and gets the least tolerance
-        refusal_of(error)
+        except Exception as error:  # a model that breaks when disturbed has no floor, and gets the least tolerance
+            refusal_of(error)
 
 
 def highest_noise(path: Path, facts: ModelFacts, feed: Feed, libraries: list[Path]) -> dict[str, float]:
@@ -172,22 +173,23 @@ def highest_noise(path: Path, facts: ModelFacts, feed: Feed, libraries: list[Pat
     inputs, floors = load_feed(feed), dict[str, float]()
     exact = runtime_for(path, facts, libraries, _prepared(load_graph(path), facts)).run(inputs)
     for seed in range(_NOISE_SEEDS):
-        with _jittered_runtime(path, facts, libraries, seed) as runtime:
-            for name, values in runtime.run(jitter_inputs(inputs, facts.inputs, seed)).items():
-                is_alike = values.shape == exact[name].shape
-                noise = Difference.between(exact[name], values).relative_l2 if is_alike else 1.0
-                floors[name] = max(floors.get(name, 0.0), noise)
+        with _jittered_file(path, facts, seed) as jittered:
+            outputs = runtime_for(jittered, facts, libraries).run(jitter_inputs(inputs, facts.inputs, seed))
+        for name, values in outputs.items():
+            is_alike = values.shape == exact[name].shape
+            noise = Difference.between(exact[name], values).relative_l2 if is_alike else 1.0
+            floors[name] = max(floors.get(name, 0.0), noise)
     return floors
 
 
 @contextlib.contextmanager
-def _jittered_runtime(path: Path, facts: ModelFacts, libraries: list[Path], seed: int) -> Iterator[Runtime]:
+def _jittered_file(path: Path, facts: ModelFacts, seed: int) -> Iterator[Path]:
     model = _prepared(load_model(path), facts)
     jitter_weights(model, seed)
     with tempfile.TemporaryDirectory() as scratch:
-        save_model(model, Path(scratch) / "jittered.onnx")
+        save_model(model, file := Path(scratch) / "jittered.onnx")
         del model
-        yield runtime_for(Path(scratch) / "jittered.onnx", facts, libraries)
+        yield file
 
 
 def _save(arrays: Mapping[str, Array], folder: Path, prefix: str) -> dict[str, str]:

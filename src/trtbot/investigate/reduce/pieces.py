@@ -81,16 +81,7 @@ def job_for_piece(job: Job, path: Path, samples: Sequence[Path] = ()) -> Job:
     }
     settings["builder"] = job.entry.builder.for_a_piece()
     entry = job.entry.model_copy(update=settings | ({"dims": {}, "profiles": [], "inputs": {}} if samples else {}))
-    return replace(
-        job,
-        path=path,
-        boundary=path.parent,
-        root=path.parent,
-        entry=entry,
-        is_piece=True,
-        deployment=None,
-        deadline=None,
-    )
+    return replace(job.on_piece(path, entry), deadline=None)
 
 
 def own_samples(trial: Trial) -> list[Path]:

@@ -20,6 +20,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 from pydantic import BaseModel
 
+from trtbot.catalogue.wording import plural
 from trtbot.render.formats import escape
 from trtbot.render.summary import sentences, units
 from trtbot.resources import shipped_folder
@@ -152,7 +153,7 @@ _PLAIN_FILTERS: dict[str, Callable[..., Any]] = {
     "error": units.error,
     "listing": units.listing,
     "milliseconds": units.milliseconds,
-    "plural": units.plural,
+    "plural": plural,
     "shorten": escape.shorten,
     "size": units.size,
 }

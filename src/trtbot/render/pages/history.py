@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from trtbot.catalogue.wording import plural
 from trtbot.render.formats.terminal import Style, TerminalWriter
 from trtbot.render.formats.text import style_of
 from trtbot.render.pages import charts
@@ -23,9 +24,9 @@ def write_timeline(page: TerminalWriter, timeline: Timeline) -> None:
         rows.append([*names, *(_cell(series.by_release.get(release)) for release in releases)])
     page.table(rows)
     page.gap()
-    page.paragraph(f"The newest result on each release, from {units.plural(timeline.runs, 'run')}.", "dim")
+    page.paragraph(f"The newest result on each release, from {plural(timeline.runs, 'run')}.", "dim")
     if older := len(timeline.releases) - len(releases):
-        page.paragraph(f"The JSON and the page also show {units.plural(older, 'older release')}.", "dim")
+        page.paragraph(f"The JSON and the page also show {plural(older, 'older release')}.", "dim")
 
 
 def timeline_page(timeline: Timeline, templates: Path | None) -> str:

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from trtbot.catalogue.wording import plural
 from trtbot.render.summary.rows import ICONS, Row, RowStatus, worst_state
 from trtbot.render.summary.sentences import was_run
-from trtbot.render.summary.units import listing, plural
+from trtbot.render.summary.units import listing
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from trtbot.catalogue.wording import plural
 from trtbot.render.summary import units
 from trtbot.results import Diagnosis, Environment, Fix, NodeOrigin, OutputComparison, Result, Stage
 from trtbot.results.changes import Delta, Quantity
@@ -151,7 +152,7 @@ def accuracy(result: Result) -> list[str]:
         return [comparison(item) for item in ranked[:1]]
     lines = [comparison(item) for item in list(notable.values())[:_MOST_COMPARISONS]]
     left_out = len(notable) - len(lines)
-    return [*lines, f"and {units.plural(left_out, 'more output')}"] if left_out else lines
+    return [*lines, f"and {plural(left_out, 'more output')}"] if left_out else lines
 
 
 def comparison(item: OutputComparison) -> str:
@@ -174,7 +175,7 @@ def latency(result: Result) -> str:
         return ""
     text = (
         f"median {units.milliseconds(timing.median_ms)}, p95 {units.milliseconds(timing.p95_ms)}, "
-        f"spread {timing.spread:.0%} over {units.plural(timing.runs, 'run')}"
+        f"spread {timing.spread:.0%} over {plural(timing.runs, 'run')}"
     )
     return f"{text}, while the GPU was throttled" if timing.throttled else text
 

@@ -23,10 +23,6 @@ def error(value: float) -> str:
     return figure(value) if abs(value) >= 10 else f"{value:.2g}"
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def listing(items: Iterable[str], limit: int = 5) -> str:
     """Join the distinct items, and count those beyond the limit."""
     distinct = list(dict.fromkeys(items))
