@@ -59,6 +59,27 @@ def test_each_profile_is_run(tmp_path):
     assert (result["status"], len({each["inputs"] for each in result["comparisons"]})) == ("passed", 5)
 
 
+def test_a_stripped_engine_is_refitted_before_it_is_compared(tmp_path):
+    models.save(tmp_path / "model.onnx", CONVOLUTION, w=normal(8, 8, 3, 3))
+    result = only_result(tmp_path, "builder: {strip_weights: true}", "--no-fix", *FP32)
+    assert result["status"] == "passed"
+
+
+def test_an_input_whose_values_are_sizes_is_run(tmp_path):
+    graph = "(float[1,4] x, int64[2] size) => (float[rows,4] y) { wide = Expand(x, size)  y = Tanh(wide) }"
+    models.save(tmp_path / "model.onnx", graph)
+    for rows in (2, 5):
+        np.savez(tmp_path / f"{rows}.npz", x=normal(1, 4), size=np.array([rows, 4]))
+    assert only_result(tmp_path, "samples: '*.npz'", "--no-fix", *FP32)["status"] == "passed"
+
+
+def test_masks_are_judged_by_their_overlap(tmp_path):
+    models.save(tmp_path / "model.onnx", CONVOLUTION, w=normal(8, 8, 3, 3))
+    np.savez(tmp_path / "sample.npz", x=normal(4, 8, 16, 16))
+    result = only_result(tmp_path, "samples: '*.npz', outputs: {y: {metric: mask_iou}}", "--no-fix", *FP32)
+    assert (result["status"], [score["metric"] for score in result["scores"]]) == ("passed", ["mask_iou"])
+
+
 def test_instance_normalization_matches(tmp_path):
     graph = "(float[1,4,8,8] x) => (float[1,4,8,8] y) { y = InstanceNormalization(x, scale, bias) }"
     models.save(tmp_path / "model.onnx", graph, scale=normal(4), bias=normal(4, seed=1))
