@@ -62,6 +62,8 @@ def test_each_profile_is_run(tmp_path):
 def test_a_stripped_engine_is_refitted_before_it_is_compared(tmp_path):
     models.save(tmp_path / "model.onnx", CONVOLUTION, w=normal(8, 8, 3, 3))
     result = only_result(tmp_path, "builder: {strip_weights: true}", "--no-fix", *FP32)
+    if any(cause["signature"] == "driver-cannot-compile-ptx" for cause in result["diagnoses"]):
+        pytest.skip("the driver is too old for the kernels that TensorRT-RTX refits with")
     assert result["status"] == "passed"
 
 

@@ -1,5 +1,6 @@
 """Stands in for a GPU: an "engine" is ONNX Runtime on a graph that a test has spoiled."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,6 +15,7 @@ from trtbot.trial.diagnose import explain
 from trtbot.trial.inputs import inputs_for, reference_for
 from trtbot.trial.load import load
 from trtbot.trial.record import Trial
+from trtbot.trial.rewrites import apply_rewrites
 from trtbot.trial.run import unfinished_result
 from trtbot.trial.verdict import judge
 
@@ -27,14 +29,14 @@ class SpoiledEngine:
 
     def __call__(self, context, job):
         self.builds += 1
-        model = load(context, job.path, job.boundary)
-        inputs = inputs_for(context, job, model)
-        reference = reference_for(context, model, inputs, measure_noise=True)
-        build = self._build(job, inputs, context.new_folder())
+        rewriting = apply_rewrites(context, load(context, job.path, job.boundary), job.entry.rewrites)
+        model, inputs = rewriting.model, inputs_for(context, job, rewriting.basis)
+        reference = reference_for(context, rewriting.basis, inputs, measure_noise=True)
+        build = self._build(replace(job, path=model.path), inputs, context.new_folder())
         verdict = judge(
             build,
             reference,
-            model.facts,
+            rewriting.basis.facts,
             SimpleNamespace(can_run=True),
             Policy(job.precision, takes_best_run=job.stands_in),
         )
@@ -42,7 +44,7 @@ class SpoiledEngine:
         result.status, result.stage, result.comparisons = verdict.status, verdict.stage, verdict.comparisons
         result.diagnoses = explain(context, job, model, build, verdict, None).diagnoses
         result.shapes = inputs.plan.profile
-        return Trial(job, result, model, inputs=inputs, reference=reference, build=build)
+        return Trial(job, result, model, inputs=inputs, reference=reference, build=build, rewriting=rewriting)
 
     def _build(self, job, inputs, folder):
         runs = {feed.label: {} for feed in inputs.feeds}

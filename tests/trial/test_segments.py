@@ -101,6 +101,7 @@ def test_a_fault_that_cutting_removes_is_still_caught(context):
     whole, settled = verdict_on(context, model, in_the_whole)
     assert (whole.status, settled.status) == ("passed", "failed")
     assert "match when built apart" in settled.comparisons[0].detail
+    assert "split-fusions" in settled.cause.remedies
 
 
 def test_a_race_in_the_segments_own_engine_is_not_the_models(context):

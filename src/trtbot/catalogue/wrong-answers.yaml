@@ -15,6 +15,15 @@
     range or precision inside, or has a bug.
   remedies: [keep-fp32, optimization-level, fp32, other-release]
 
+- id: wrong-only-as-a-whole
+  category: accuracy
+  summary: The engine's output {output} is off by more than rounding explains, although each part of the model is right when built apart.
+  explanation: Cutting the model removes the error, so it is likely a bug in a kernel that TensorRT fuses from several nodes.
+  fixes:
+    - Try another TensorRT release.
+    - If the difference does no harm, set a `tolerance`, or judge the output by its task under `outputs`.
+  remedies: [fold-constants, optimization-level, split-fusions, other-release]
+
 - id: accumulated-rounding
   category: accuracy
   summary: In {precision}, rounding errors accumulate over {place}.

@@ -56,6 +56,9 @@ class BuilderSettings(Section):
     preview_features: _List[_Switch] = Field([], description="Preview features by trtexec's names, with `+` or `-`.")
     sparsity: _Choice[Literal["enable", "force"]] = Field(None, description="Use kernels for 2:4 sparse weights.")
     decomposable_attention: bool = Field(False, description="Let TensorRT split attention that it cannot fuse.")
+    generic_kernels: bool = Field(
+        False, description="Have TensorRT-RTX compile no kernels for each shape. Your application must do the same."
+    )
 
     tf32: bool = Field(True, description="Allow TF32 in FP32 engines, as trtexec does.")
     strongly_typed: bool = Field(False, description="Follow the graph's types in place of precision flags.")

@@ -16,6 +16,7 @@ from trtbot.results import Attempt, Fix, Result
 from trtbot.trial.blame import limit_reached
 from trtbot.trial.context import RunContext
 from trtbot.trial.record import Trial
+from trtbot.trial.segments import ONLY_AS_A_WHOLE
 
 _LOCATING_SHARE = 0.4  # of the time
 _OUT_OF_TIME = "The search for a fix ran out of time. Raise `limits.investigation` in trtbot.yml to go further."
@@ -37,9 +38,10 @@ def investigate_model(context: RunContext, rows: Sequence[Trial], deadline: floa
         failure = waiting.pop(0)
         result, now = failure.result, time.monotonic()
         was_seen = result.stage != "compare" or bool(result.comparisons)  # and not only simulated
+        shows_in_pieces = was_seen and result.diagnoses[0].signature != ONLY_AS_A_WHOLE
         twin = searched.setdefault(_cause_of(failure), result)
         try:
-            if was_seen and result.stage == "compare":
+            if shows_in_pieces and result.stage == "compare":
                 known = [fix for fix in result.diagnoses[0].fixes if fix.verified != "no"]
                 result.diagnoses = locate(
                     context, failure, now + _LOCATING_SHARE * (deadline - now) / (len(waiting) + 1)
@@ -49,7 +51,7 @@ def investigate_model(context: RunContext, rows: Sequence[Trial], deadline: floa
                 result.diagnoses[0].tried = twin.diagnoses[0].tried
             elif not _has_fix(result):
                 _mend(FixTrials(context, failure, deadline), [row for row in rows if row is not failure])
-            if was_seen and twin is result and _deserves_reproducer(result):
+            if shows_in_pieces and twin is result and _deserves_reproducer(result):
                 result.diagnoses[0] = with_reproducer(context, failure, result.diagnoses[0], deadline)
         except (RunnerError, OSError) as error:
             result.notes.append(f"The search for a fix was cut short: {error}")

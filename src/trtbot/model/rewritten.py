@@ -1,9 +1,12 @@
 """What the graph process says about a rewrite. It is plain data, so reading it does not import onnx."""
 
+from trtbot.model.node_patterns import HEAVY_OPERATORS
 from trtbot.results.base import Record
 
 POSTPROCESSING_NAME = "postprocessing.onnx"
 DATA_DEPENDENT_OPERATORS = frozenset({"Compress", "NonMaxSuppression", "NonZero", "Unique"})
+# TensorRT builds its fused kernels around these.
+FUSED_OPERATORS = HEAVY_OPERATORS | {"GroupNormalization", "InstanceNormalization", "LayerNormalization", "Softmax"}
 GIVES_UP_INT8 = "INT8: the engine computes in floats"
 
 

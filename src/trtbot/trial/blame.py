@@ -20,6 +20,7 @@ _OF_THE_MODEL: tuple[Category, ...] = (
     "usage",
     "budget",
 )
+_NEED_A_GPU = ("plugin-needs-gpu", "refit-needs-gpu")
 _OF_THE_MOMENT: tuple[Category, ...] = ("out-of-memory", "runtime", "unknown")
 
 
@@ -44,7 +45,7 @@ def limit_reached(outcome: WorkerReport) -> str | None:
 
 
 def only_lacks_a_gpu(diagnoses: Sequence[Diagnosis]) -> bool:
-    return bool(diagnoses) and all(diagnosis.signature == "plugin-needs-gpu" for diagnosis in diagnoses)
+    return bool(diagnoses) and all(diagnosis.signature in _NEED_A_GPU for diagnosis in diagnoses)
 
 
 def status_given_causes(status: Status, diagnoses: Sequence[Diagnosis]) -> Status:

@@ -36,6 +36,8 @@ def explain(
         comparisons=verdict.comparisons,
     )
     findings = read_log(context, build.log, failure)
+    if verdict.cause:  # it takes the bare symptom's place, before any nodes that a signature suspects
+        findings.diagnoses = [verdict.cause, *(found for found in findings.diagnoses if found.nodes)]
     if build.outcome.trouble:
         findings.diagnoses = recognized(findings.diagnoses)
     if build.outcome.stage == "parse" and ending.signal and build.outcome.parsing and failure.graph:

@@ -35,6 +35,10 @@ from trtbot.trial.verdict import Verdict, judge, reference_gap, unrunnable_profi
 # A build peaks at about three times a model's size, and its reference runs beside it.
 _MEMORY_PER_MODEL_BYTE = 6
 _MEMORY_PER_WORKER = 2**29
+_NOT_IN_THE_ENGINE = (
+    "An engine does not store `generic_kernels`. This result holds only if your application sets its runtime config's "
+    "`dynamic_shapes_kernel_specialization_strategy` to `NONE`."
+)
 
 
 def run_trial(context: RunContext, job: Job) -> Trial:
@@ -200,6 +204,8 @@ def _build_notes(job: Job, plan: PrecisionPlan, built: Build) -> list[str]:
     ]
     if plan.convert_to in ("fp16", "bf16") and built.outcome.succeeded and not built.conversion.lowered_nodes:
         notes.append(f"No node of this model can be converted to {job.precision.upper()}, so it was built in FP32.")
+    if job.entry.builder.generic_kernels and "generic_kernels" not in built.outcome.ignored_settings:
+        notes.append(_NOT_IN_THE_ENGINE)
     if built.first_crash:
         notes.append(f"{built.first_crash} It did not happen again in a fresh process, so the model is not blamed.")
     for name, reason in built.outcome.ignored_settings.items():

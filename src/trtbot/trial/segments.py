@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from trtbot.catalogue import diagnosis_for
 from trtbot.compare.tolerance import Policy
 from trtbot.config import ModelEntry
 from trtbot.model.inputs.feeds import Feed
@@ -20,6 +21,7 @@ from trtbot.trial.record import Trial
 from trtbot.trial.rounding import is_rounding, rounding_errors
 from trtbot.trial.verdict import Verdict, settled_verdict
 
+ONLY_AS_A_WHOLE = "wrong-only-as-a-whole"
 _NAME = "trtbot-segments.onnx"
 
 
@@ -56,7 +58,9 @@ def settle_in_segments(
         return verdict
     if beyond := _beyond_rounding(context, model, feed, doubts, parts, policy):
         comparisons = [beyond.get(each.output, each) if each.inputs == label else each for each in verdict.comparisons]
-        return replace(verdict, status="failed", reason=None, comparisons=comparisons)
+        cause = diagnosis_for(ONLY_AS_A_WHOLE, output=next(iter(beyond)))
+        cause.evidence = [f"Output {each.output} on the {label} inputs: {each.detail}" for each in beyond.values()]
+        return replace(verdict, status="failed", reason=None, comparisons=comparisons, cause=cause)
     detail = f"compared in {len(parts)} segments that were fed with true values, and each matches"
     return settled_verdict(
         verdict,

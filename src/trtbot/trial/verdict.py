@@ -32,6 +32,7 @@ class Verdict:
     comparisons: list[OutputComparison] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
     is_partial: bool = False  # some inputs have no reference
+    cause: Diagnosis | None = None  # where the comparison itself has shown it
 
 
 def judge(

@@ -18,5 +18,5 @@ def test_named_remedies_come_first_and_last_resorts_last():
 def test_wrong_answers_are_not_hidden_by_smaller_shapes():
     order = remedies_for(failure("compare"))
 
-    assert "keep-fp32" in order
+    assert order.index("keep-fp32") < order.index("generic-kernels") < order.index("split-fusions")
     assert "smaller-shapes" not in order

@@ -172,6 +172,26 @@
   examples:
     - "TypeError: pybind11::init(): factory function returned nullptr"
 
+- id: refit-needs-gpu
+  category: installation
+  confidence: high
+  rank: root
+  match: 'graph_jit\.cpp:\d+: CHECK\(status == CUDA_SUCCESS\) failed'
+  when:
+    log: '\b(?:REFIT|STRIP_PLAN)\b'
+  explains: [compiler-bug]
+  summary: TensorRT-RTX needs a GPU to build an engine that can be refitted, and none is usable here.
+  explanation: It builds other engines without one. The model may well be fine.
+  fixes:
+    - Build this model on a machine with an NVIDIA GPU and its driver, or without refitting and stripped weights.
+  source: https://docs.nvidia.com/deeplearning/tensorrt-rtx/latest/inference-library/cpu-engines.html
+  reproduced: true
+  examples:
+    - |
+      [I] Building engine with configuration:
+          Flags                  | [REFIT, TF32, STRONGLY_TYPED]
+      [E] Error Code 1: Myelin (MyelinCheckException: graph_jit.cpp:278: CHECK(status == CUDA_SUCCESS) failed.)
+
 - id: plugin-needs-gpu
   category: installation
   confidence: high

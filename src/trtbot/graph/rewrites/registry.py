@@ -16,6 +16,7 @@ from trtbot.graph.rewrites.contrib import quantized as contrib_quantized
 from trtbot.graph.rewrites.emitter import NotReplaceableError
 from trtbot.graph.rewrites.fold import fold_constants
 from trtbot.graph.rewrites.functions import inline_functions
+from trtbot.graph.rewrites.fusions import split_fusions
 from trtbot.graph.rewrites.int8.dequantize import dequantize
 from trtbot.graph.rewrites.int8.symmetric import make_symmetric
 from trtbot.graph.rewrites.integers import widen_integers
@@ -91,6 +92,7 @@ REWRITES: dict[str, Rewrite] = {
     "dynamic-batch": lambda model, _: make_batch_dynamic(model),
     "symmetric-int8": lambda model, _: make_symmetric(model),
     "dequantize": lambda model, _: dequantize(model),
+    "split-fusions": split_fusions,
     "raise-opset": lambda model, _: raise_opset(model),
     "opset-19": lambda model, _: lower_opset(model, 19),  # the last before GridSample's modes were renamed
     "opset-17": lambda model, _: lower_for_tensorrt_8(model),
@@ -117,7 +119,7 @@ def rewrite_model(
         node.name = node_name(node)  # so that later diagnoses and `keep_fp32` mean the same nodes
     model = ir.from_proto(proto)
     was_int8 = _computes_in_int8(model)
-    declared_shapes = [output.shape for output in model.graph.outputs]
+    declared_shapes = [output.shape for output in model.graph.outputs]  # any that a rewrite adds come after these
     _separate_weights_from_inputs(model)
     if rewrite != "sort-nodes":
         model.graph.sort()
@@ -129,7 +131,7 @@ def rewrite_model(
     if outcome is None:
         return None
     _clean_up(model)
-    for output, shape in zip(model.graph.outputs, declared_shapes, strict=True):
+    for output, shape in zip(model.graph.outputs, declared_shapes, strict=False):
         output.shape = output.shape if shape is None or rewrite == "dynamic-batch" else shape
     if was_int8 and not _computes_in_int8(model):
         outcome.gives_up = GIVES_UP_INT8

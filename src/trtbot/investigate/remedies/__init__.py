@@ -29,3 +29,7 @@ Remedy = Callable[[FixTrials, Trial], Iterator[Candidate | DeadEnd]]
 
 def with_settings(job: Job, **settings: Any) -> Job:
     return replace(job, entry=job.entry.model_copy(update=settings))
+
+
+def with_builder(job: Job, **settings: Any) -> Job:
+    return with_settings(job, builder=job.entry.builder.model_copy(update=settings))

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from trtbot.investigate.fix_trials import FixTrials
-from trtbot.investigate.remedies import Candidate, with_settings
-from trtbot.trial.job import Job
+from trtbot.investigate.remedies import Candidate, with_builder
 from trtbot.trial.record import Trial
 from trtbot.worker.backends.registry import backend_entry
 
@@ -16,16 +14,19 @@ _OPTIMIZATION_LEVELS = (2, 4, 0)
 
 def lift_workspace(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     if (trial.entry or trial.job.entry).builder.workspace is not None:
-        yield Candidate("lift the workspace limit", _with_builder(trial.job, workspace=None))
+        yield Candidate("lift the workspace limit", with_builder(trial.job, workspace=None))
 
 
 def optimization_level(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     current = trial.job.entry.builder.optimization_level
+    # A builder that times no kernels picks much the same ones at every level, so the lowest stands for them all.
+    times_none = trial.result.stage == "compare" and not trials.machine.capabilities.builds_on_gpu
+    levels = (min(_OPTIMIZATION_LEVELS),) if times_none else _OPTIMIZATION_LEVELS
     if "optimization_level" in trials.machine.capabilities.settings:
-        for level in _OPTIMIZATION_LEVELS if current is None else (3, *_OPTIMIZATION_LEVELS):
+        for level in levels if current is None else (3, *levels):
             if level != current:
                 yield Candidate(
-                    f"build at optimization level {level}", _with_builder(trial.job, optimization_level=level)
+                    f"build at optimization level {level}", with_builder(trial.job, optimization_level=level)
                 )
 
 
@@ -33,12 +34,12 @@ def decomposable_attention(trials: FixTrials, trial: Trial) -> Iterator[Candidat
     has_attention = trial.model is not None and "Attention" in trial.model.facts.operators
     if has_attention and not trial.job.entry.builder.decomposable_attention:
         summary = "let TensorRT decompose the attention that it cannot fuse"
-        yield Candidate(summary, _with_builder(trial.job, decomposable_attention=True))
+        yield Candidate(summary, with_builder(trial.job, decomposable_attention=True))
 
 
 def tf32_off(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     if trial.job.entry.builder.tf32 and trials.machine.can_run:
-        yield Candidate("turn TF32 off", _with_builder(trial.job, tf32=False))
+        yield Candidate("turn TF32 off", with_builder(trial.job, tf32=False))
 
 
 def fresh_timing_cache(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
@@ -56,7 +57,3 @@ def other_release(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
             yield Candidate(
                 f"use {release}", replace(trial.job, target=target.model_copy(update={"tensorrt": release}))
             )
-
-
-def _with_builder(job: Job, **settings: Any) -> Job:
-    return with_settings(job, builder=job.entry.builder.model_copy(update=settings))

@@ -24,14 +24,17 @@ def rewriting(*rewrites: str) -> Remedy:
     def remedy(trials: FixTrials, trial: Trial) -> Iterator[Candidate | DeadEnd]:
         for rewrite in rewrites:
             trials.limit.check()
-            try:
-                change = _try_rewrite(trials, trial, rewrite)
-            except (RunnerError, UsageError, OSError) as error:
-                change = DeadEnd(f"The graph could not be rewritten: {error}")
-            if change:
+            if change := try_rewrite(trials, trial, rewrite):
                 yield change
 
     return remedy
+
+
+def try_rewrite(trials: FixTrials, trial: Trial, text: str) -> Candidate | DeadEnd | None:
+    try:
+        return _rewritten(trials, trial, text)
+    except (RunnerError, UsageError, OSError) as error:
+        return DeadEnd(f"The graph could not be rewritten: {error}")
 
 
 def immovable_operator(trials: FixTrials, trial: Trial) -> str | None:
@@ -56,7 +59,7 @@ def immovable_operator(trials: FixTrials, trial: Trial) -> str | None:
     return min(left)[1] if left else None
 
 
-def _try_rewrite(trials: FixTrials, trial: Trial, text: str) -> Candidate | DeadEnd | None:
+def _rewritten(trials: FixTrials, trial: Trial, text: str) -> Candidate | DeadEnd | None:
     context, job = trials.context, trial.job
     if trial.model is None or trial.inputs is None or not _may_apply(text, trial):
         return None

@@ -1,6 +1,6 @@
 """Every remedy, by the name that signatures use, and the order in which a failure tries them."""
 
-from trtbot.investigate.remedies import Remedy, builder, precision, shapes
+from trtbot.investigate.remedies import Remedy, builder, kernels, precision, shapes
 from trtbot.investigate.remedies.graph import rewriting
 from trtbot.results import Result, Stage
 
@@ -11,6 +11,8 @@ REMEDIES: dict[str, Remedy] = {
     "tf32-off": builder.tf32_off,
     "fresh-timing-cache": builder.fresh_timing_cache,
     "other-release": builder.other_release,
+    "generic-kernels": kernels.generic_kernels,
+    "split-fusions": kernels.split_fusions,
     "keep-fp32": precision.keep_fp32,
     "fp32": precision.fp32,
     "correct-profile": shapes.correct_profile,
@@ -31,6 +33,7 @@ REMEDIES: dict[str, Remedy] = {
 
 _REWRITES = ("replace-operator", "inline-functions", "fold-constants", "cast-types", "convert-opset")
 _PRECISION = ("keep-fp32", "fp32")
+_KERNELS = ("generic-kernels", "split-fusions")
 _SETTINGS = ("lift-workspace", "decomposable-attention", "fresh-timing-cache")
 # Tried after those that the signatures name. One that does not apply costs nothing.
 _BY_STAGE: dict[Stage, tuple[str, ...]] = {
@@ -53,10 +56,10 @@ _BY_STAGE: dict[Stage, tuple[str, ...]] = {
         "smaller-shapes",
     ),
     "run": ("fresh-timing-cache", "optimization-level", *_REWRITES, *_PRECISION, "other-release", "smaller-shapes"),
-    "compare": (*_PRECISION, "convert-opset", *_REWRITES, "tf32-off", "optimization-level", "other-release"),
+    "compare": (*_PRECISION, "convert-opset", *_REWRITES, "tf32-off", "optimization-level", *_KERNELS, "other-release"),
 }
 # These give up something that the user asked for, so everything else comes first.
-_LAST_RESORTS = ("cut-postprocessing", "fp32", "other-release", "smaller-shapes")
+_LAST_RESORTS = ("cut-postprocessing", "fp32", *_KERNELS, "other-release", "smaller-shapes")
 
 
 def remedies_for(result: Result) -> list[str]:

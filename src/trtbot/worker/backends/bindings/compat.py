@@ -90,13 +90,15 @@ def device_memory(engine: Any) -> int:
     return int(engine.device_memory_size_v2 if hasattr(engine, "device_memory_size_v2") else engine.device_memory_size)
 
 
-def context_options(engine: Any) -> list[Any]:
+def context_options(engine: Any, generic_kernels: bool) -> list[Any]:
     """Left alone, RTX runs a slow generic kernel on a new shape, and swaps in the real one whenever it is ready."""
-    trt = tensorrt()
-    if not hasattr(trt, "DynamicShapesKernelSpecializationStrategy"):
+    strategies = getattr(tensorrt(), "DynamicShapesKernelSpecializationStrategy", None)
+    if strategies is None:
         return []
     runtime_config = engine.create_runtime_config()
-    runtime_config.dynamic_shapes_kernel_specialization_strategy = trt.DynamicShapesKernelSpecializationStrategy.EAGER
+    runtime_config.dynamic_shapes_kernel_specialization_strategy = (
+        strategies.NONE if generic_kernels else strategies.EAGER
+    )
     return [runtime_config]
 
 

@@ -46,7 +46,8 @@ def run_engine(serialized_engine: Any, request: BuildRequest, channel: Channel, 
     channel.send(device_memory_bytes=compat.device_memory(engine))
     if not _is_small(serialized_engine.nbytes + compat.device_memory(engine)):
         gpu.take()
-    options = compat.context_options(engine)  # kept for as long as the context
+    # The options are kept for as long as the context.
+    options = compat.context_options(engine, bool(request["builder"].get("generic_kernels")))
     context = engine.create_execution_context(*options)
     if not context:
         raise StageFailed("Invalid Context. See error log for details.")

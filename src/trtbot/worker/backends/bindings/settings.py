@@ -27,7 +27,7 @@ class Draft(NamedTuple):
 
 class Setting(NamedTuple):
     needs: str  # an attribute of TensorRT's module, which only the releases with this setting have
-    apply: Callable[[Draft, Any], None] = lambda draft, value: None  # by default, the parser or the plan has done it
+    apply: Callable[[Draft, Any], None] = lambda draft, value: None  # by default, another step does it
 
 
 def _flag(name: str) -> Setting:
@@ -176,6 +176,7 @@ SETTINGS = {
     "decomposable_attention": Setting(
         "LayerType.ATTENTION_INPUT", lambda draft, _: network.decompose_attention(draft.network)
     ),
+    "generic_kernels": Setting("DynamicShapesKernelSpecializationStrategy"),
     "tf32": _flag("TF32"),
     "strongly_typed": Setting("NetworkDefinitionCreationFlag.STRONGLY_TYPED"),
     "precision_flags": Setting("BuilderFlag.FP16", _check_precision_flags),

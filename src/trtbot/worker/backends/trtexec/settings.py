@@ -94,6 +94,7 @@ OPTIONS = {
     "preview_features": Option("preview", _LIST),
     "sparsity": Option("sparsity", _TEXT),
     "decomposable_attention": Option("decomposableAttentions", Spelling(lambda _: "*", bool), since=(10, 14)),
+    "generic_kernels": Option("", until=(0,)),  # only TensorRT-RTX has it
     "tf32": Option("noTF32", means=False),
     "strongly_typed": Option("stronglyTyped", since=(10,)),
     "precision_flags": Option("", until=(11,)),
