@@ -56,6 +56,8 @@ def test_integers_held_in_floats_stay_in_fp32(context):
     trial = trial_of(context, model, precision="fp16", rewrites="replace-operator")
     assert trial.result.status == "built"
     assert any("MatMul" in name for name in trial.build.conversion.kept_nodes)
+    casts = [node for node in onnx.load(trial.model.path).graph.node if node.op_type == "Cast"]
+    assert {cast.attribute[0].i for cast in casts} == {onnx.TensorProto.FLOAT}
 
 
 def test_a_rewrite_that_onnx_runtime_cannot_confirm_is_not_a_fix(context):

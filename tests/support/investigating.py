@@ -11,6 +11,7 @@ from trtbot.config import Config, Target
 from trtbot.config.project import Project
 from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.run import investigate
+from trtbot.investigate.search_limit import SearchLimit
 from trtbot.sources.entries import entry_for
 from trtbot.trial.context import RunContext
 from trtbot.trial.job import Job
@@ -61,3 +62,10 @@ def verified_fix(result):
 
 def attempts(result):
     return {attempt.remedy: attempt.outcome for attempt in result.diagnoses[0].tried}
+
+
+def trials_on(engine, context, failure):
+    """Trials that a stand-in for the GPU runs."""
+    trials = FixTrials(context, failure, time.monotonic() + 200)
+    trials.limit = SearchLimit(context, time.monotonic() + 200, run=engine)
+    return trials

@@ -22,7 +22,7 @@
   fixes:
     - Try another TensorRT release.
     - If the difference does no harm, set a `tolerance`, or judge the output by its task under `outputs`.
-  remedies: [fold-constants, optimization-level, split-fusions, other-release]
+  remedies: [inline-functions, split-fusions, other-release]
 
 - id: accumulated-rounding
   category: accuracy
@@ -34,7 +34,7 @@
   category: accuracy
   summary: "The engine is unstable: the same input gives different answers at {place}."
   explanation: It is so even when cut out of the model, which points to a race in a kernel or a plugin.
-  remedies: [fresh-timing-cache, optimization-level, other-release]
+  remedies: [one-stream, fresh-timing-cache, optimization-level, other-release]
 
 - id: half-precision-overflow
   category: accuracy

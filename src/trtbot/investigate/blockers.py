@@ -29,8 +29,8 @@ def blamed_operators(context: RunContext, trial: Trial) -> list[str]:
 
 
 def leaves_the_cause(context: RunContext, trial: Trial, rewritten: LoadedModel) -> bool:
-    """Tell whether every node that the parser refused is still there as it was, so that a build would be wasted."""
-    if trial.result.stage != "parse" or trial.model is None or not all(each.nodes for each in trial.result.diagnoses):
+    """Tell whether every node that TensorRT refused is still there as it was, so that a build would be wasted."""
+    if trial.model is None or not all(each.nodes for each in trial.result.diagnoses):
         return False
     before, after, blamed = (
         graph_facts(context, trial.model),

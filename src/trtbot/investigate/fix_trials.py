@@ -25,7 +25,9 @@ class FixTrials:
         self.limit.sure_builds = (
             0 if context.limits.is_investigation_set or deadline <= time.monotonic() else _SURE_BUILDS
         )
+        self._met = [failure.result]  # the failures on the way to a fix, all of which it must mend
         self._trials: dict[str, Trial] = {}
+        self._repeated: set[str] = set()
 
     @property
     def machine(self) -> Machine:
@@ -34,14 +36,24 @@ class FixTrials:
     def about(self, failure: Trial) -> "FixTrials":
         """Return trials for another failure, which share this time and these builds."""
         other = copy.copy(self)
-        other.failure = failure
+        other.failure, other._met = failure, [failure.result]
+        return other
+
+    def having_met(self, uncovered: Trial) -> "FixTrials":
+        """Return trials for the same failure, once a remedy has uncovered another."""
+        other = copy.copy(self)
+        other._met = [*self._met, uncovered.result]
         return other
 
     def run(self, job: Job) -> Trial:
         """A job that was already tried is answered even when the time is up."""
-        if repr(job) not in self._trials:
-            self._trials[repr(job)] = self._run_until_sure(job)
-        return self._trials[repr(job)]
+        key = repr(job)
+        if key not in self._trials:
+            self._trials[key] = replace(self.limit.run(job), job=job)
+        if key not in self._repeated and any(map(_is_erratic, self._met)):
+            self._trials[key] = self._until_sure(self._trials[key])
+            self._repeated.add(key)
+        return self._trials[key]
 
     def works(self, job: Job) -> bool:
         return self.is_fixed(self.run(job))
@@ -50,7 +62,7 @@ class FixTrials:
         if trial.result.status != "built":
             return trial.result.status == "passed"
         # Wrong answers are only mended by right ones.
-        return not self.failure.result.comparisons
+        return not any(result.comparisons for result in self._met)
 
     def recovers_unaided(self, trial: Trial) -> Trial | None:
         """Repeat a failure that may have come of the moment, so that no remedy gets the credit if it has gone."""
@@ -60,14 +72,16 @@ class FixTrials:
                     return again
         return None
 
-    def _run_until_sure(self, job: Job) -> Trial:
+    def _until_sure(self, trial: Trial) -> Trial:
         """After a failure that comes and goes, one good trial may be luck."""
-        trial = self.limit.run(job)
-        for _ in range(_REPEATS_AFTER_AN_ERRATIC_FAILURE if _is_erratic(self.failure.result) else 0):
+        job = trial.job
+        for _ in range(_REPEATS_AFTER_AN_ERRATIC_FAILURE):
             if self.is_fixed(trial):
                 trial = self.limit.run(replace(job, fresh=True))
         return replace(trial, job=job)
 
 
 def _is_erratic(result: Result) -> bool:
-    return bool(result.exit_signal) or any(comparison.outcome == "unstable" for comparison in result.comparisons)
+    """The parser does the same each time, so its crashes are not."""
+    has_crashed = bool(result.exit_signal) and result.stage != "parse"
+    return has_crashed or any(comparison.outcome == "unstable" for comparison in result.comparisons)

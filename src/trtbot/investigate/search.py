@@ -16,6 +16,7 @@ from trtbot.results import Attempt, Result
 from trtbot.trial.record import Trial
 
 _MOST_STEPS = 6
+_UNDOES = {"dequantize": "symmetric-int8"}  # taken alone, the first gets there with less error
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Step:
 class Solution:
     steps: Sequence[Step]  # none if the failure went away by itself
     trial: Trial  # with every step taken
+    trials: FixTrials  # these know the failures that were met on the way
 
 
 class Search:
@@ -38,39 +40,48 @@ class Search:
         self._trials = trials
         self._combinations: set[tuple[str, ...]] = set()
 
-    def find_fix(self, trial: Trial, taken: Sequence[Step] = ()) -> Solution | None:
+    def find_fix(self, trial: Trial) -> Solution | None:
+        return self._find(self._trials, trial, ())
+
+    def _find(self, trials: FixTrials, trial: Trial, taken: Sequence[Step]) -> Solution | None:
         remedies = remedies_for(trial.result)
-        if not taken and (operator := immovable_operator(self._trials, trial)):
+        if not taken and (operator := immovable_operator(trials, trial)):
             self.attempts.append(Attempt(remedy="rewrites", outcome=f"No rewrite removes its {operator} nodes."))
             remedies = ["other-release"]
         for remedy in remedies:
             # The same remedies in another order would mostly repeat the same builds.
             combination = tuple(sorted([remedy, *(step.remedy for step in taken)]))
-            if combination in self._combinations:
+            if combination in self._combinations or _UNDOES.get(remedy) in combination:
                 continue
             # Out of time, a later remedy may still be answered by a trial that has been run.
             with contextlib.suppress(OutOfTimeError):
-                for change in REMEDIES[remedy](self._trials, trial):
+                for change in REMEDIES[remedy](trials, trial):
                     self._combinations.add(combination)
                     more = (change.gives_up, change.nodes) if isinstance(change, Candidate) else ()
-                    if solution := self._follow(trial, change, [*taken, Step(remedy, change.summary, *more)]):
+                    if solution := self._follow(trials, trial, change, [*taken, Step(remedy, change.summary, *more)]):
                         return solution
         return None
 
-    def _follow(self, before: Trial, change: Candidate | DeadEnd, steps: Sequence[Step]) -> Solution | None:
+    def _follow(
+        self, trials: FixTrials, before: Trial, change: Candidate | DeadEnd, steps: Sequence[Step]
+    ) -> Solution | None:
         name = " + ".join(step.remedy for step in steps)
         if isinstance(change, DeadEnd):
             self.attempts.append(Attempt(remedy=name, outcome=change.summary))
             return None
-        after = self._trials.run(change.job)
-        if self._trials.is_fixed(after):
-            if doubt := _doubt(self._trials, after):
+        after = trials.run(change.job)
+        if trials.is_fixed(after):
+            if doubt := _doubt(trials, after):
                 self.attempts.append(Attempt(remedy=name, outcome=f"Tried to {change.summary}, but {doubt}."))
                 return None
-            second_try = self._trials.recovers_unaided(before)
-            return Solution(steps[:-1], second_try) if second_try else Solution(steps, after)
-        is_progress = got_further(self._trials.context, before, after)
-        if is_progress and len(steps) < _MOST_STEPS and (solution := self.find_fix(after, steps)):
+            second_try = trials.recovers_unaided(before)
+            return Solution(steps[:-1], second_try, trials) if second_try else Solution(steps, after, trials)
+        is_progress = got_further(trials.context, before, after)
+        if (
+            is_progress
+            and len(steps) < _MOST_STEPS
+            and (solution := self._find(trials.having_met(after), after, steps))
+        ):
             return solution
         if is_progress or len(steps) == 1:  # every miss down a blind alley would bury the rest
             outcome = _what_happened(before.result, after.result, is_progress)

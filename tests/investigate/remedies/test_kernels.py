@@ -1,18 +1,14 @@
 """Remedies for wrongly generated kernels, with ONNX Runtime on a spoiled graph in place of the engine."""
 
-import time
-
 import onnx
 import pytest
 
 from tests.support import investigating
 from tests.support.engines import SpoiledEngine, scale_output
-from tests.support.investigating import job_for, trial_of
+from tests.support.investigating import job_for, trial_of, trials_on
 from tests.support.models import make_model, normal
 from trtbot.investigate.fix_report import report_fix
-from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.search import Search
-from trtbot.investigate.search_limit import SearchLimit
 from trtbot.runner.machine import Machine
 
 context = investigating.context
@@ -27,9 +23,7 @@ BLOCK = make_model(
 def fix_for(context, is_wrong):
     engine = SpoiledEngine(lambda graph, job, run: is_wrong(graph, job) and scale_output(graph, "last", 1.5))
     failure = engine(context, job_for(context, BLOCK))
-    trials = FixTrials(context, failure, time.monotonic() + 200)
-    trials.limit = SearchLimit(context, time.monotonic() + 200, run=engine)
-    solution = Search(trials).find_fix(failure)
+    solution = Search(trials_on(engine, context, failure)).find_fix(failure)
     return solution and report_fix(context, failure, solution)
 
 

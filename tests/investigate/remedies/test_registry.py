@@ -20,3 +20,12 @@ def test_wrong_answers_are_not_hidden_by_smaller_shapes():
 
     assert order.index("keep-fp32") < order.index("generic-kernels") < order.index("split-fusions")
     assert "smaller-shapes" not in order
+
+
+def test_no_setting_is_tried_where_the_builder_lacks_an_operator():
+    result = failure("build", "replace-operator")
+    result.diagnoses[0].category = "unsupported-operator"
+    order = remedies_for(result)
+
+    assert "cut-postprocessing" in order
+    assert {"optimization-level", "lift-workspace", "smaller-shapes"}.isdisjoint(order)

@@ -50,7 +50,7 @@
     - Check again with nothing else running on the GPU.
     - use: upgrade
     - use: report
-  remedies: [fresh-timing-cache, optimization-level, other-release]
+  remedies: [one-stream, fresh-timing-cache, optimization-level, other-release]
   source: &debug-accuracy https://github.com/NVIDIA/TensorRT/blob/main/tools/Polygraphy/how-to/debug_accuracy.md
   examples:
     - {outcome: unstable}

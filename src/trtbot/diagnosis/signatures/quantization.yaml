@@ -319,6 +319,22 @@
   examples:
     - "[E] Error[2]: [qdqGraphOptimizer.cpp::quantizePaths::3000] Error Code 2: Internal Error (Assertion dq != nullptr failed. )"
 
+- id: rtx-lacks-int8-convolution
+  category: quantization
+  confidence: high
+  rank: root
+  match: 'cudnn_impl\.cpp:\d+: CHECK\(dtype == myelinTypeFloat '
+  explains: [compiler-bug, no-kernel]
+  summary: This TensorRT-RTX has no convolution for the type that the model is quantized to.
+  explanation: The builder reports an internal check, but 1.4 and 1.5 refuse every INT8 convolution in this way.
+  fixes:
+    - Use TensorRT-RTX 1.7 or later, which builds INT8 convolutions, or classic TensorRT.
+    - Or leave the convolutions unquantized.
+  remedies: [dequantize, other-release]
+  source: https://docs.nvidia.com/deeplearning/tensorrt-rtx/latest/inference-library/work-with-quantized-types.html
+  examples:
+    - "[E] Error Code 1: Myelin (MyelinCheckException: cudnn_impl.cpp:89: CHECK(dtype == myelinTypeFloat || dtype == myelinTypeHalf) failed.)"
+
 - id: quantization-node-refused
   category: quantization
   confidence: medium

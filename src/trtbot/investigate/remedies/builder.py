@@ -37,6 +37,11 @@ def decomposable_attention(trials: FixTrials, trial: Trial) -> Iterator[Candidat
         yield Candidate(summary, with_builder(trial.job, decomposable_attention=True))
 
 
+def one_stream(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
+    if "max_aux_streams" in trials.machine.capabilities.settings and trial.job.entry.builder.max_aux_streams != 0:
+        yield Candidate("run all its kernels on one CUDA stream", with_builder(trial.job, max_aux_streams=0))
+
+
 def tf32_off(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     if trial.job.entry.builder.tf32 and trials.machine.can_run:
         yield Candidate("turn TF32 off", with_builder(trial.job, tf32=False))

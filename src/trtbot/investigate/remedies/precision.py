@@ -1,8 +1,11 @@
 """Remedies that give up speed for range and precision: the fewest nodes in FP32, or all of them."""
 
+import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from trtbot.compare.tolerance import HEALTHY_MULTIPLE
 from trtbot.investigate.blockers import blamed_nodes, nodes_of
 from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.minimal_subset import minimal_subset
@@ -13,11 +16,13 @@ from trtbot.runner.processes.graph_pool import GraphProcessError
 from trtbot.trial.inputs import other_inputs
 from trtbot.trial.job import Job
 from trtbot.trial.record import Trial
+from trtbot.trial.rounding import is_rounding, rounding_errors
 
 # A value that overflows stays too large until some later node scales it down, so the search spreads downstream.
 _REACHES = (0, 2, 4, 8)
 _MOST_NAMED = 4
 _MOST_MEASURED = 16  # feeds
+_MOST_SIMULATIONS = 24
 _UNSEEN_SEEDS = (11, 12, 13)
 
 
@@ -31,21 +36,45 @@ def fp32(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
 
 
 def keep_fp32(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
-    if _is_lowered(trial) and trial.job.precision == "fp16" and trial.result.stage == "compare":
-        yield from _from_ranges(trials, trial)
-    if not _is_lowered(trial) or not trials.works(replace(trial.job, precision="fp32")):
+    """Builds are scarce, so the reference's ranges are asked first, and then a simulation."""
+    if not _is_lowered(trial):
         return
+    if trial.job.precision == "fp16" and trial.result.stage == "compare":
+        yield from _from_ranges(trials, trial)
+        yield from _from_simulation(trials, trial)
+    if trials.works(replace(trial.job, precision="fp32")):
+        yield from _fewest_nodes(trials, trial, lambda names: trials.works(_keeping(trial.job, names)))
+
+
+def _fewest_nodes(trials: FixTrials, trial: Trial, suffices: Callable[[Sequence[str]], bool]) -> Iterator[Candidate]:
     nodes = [node for node in nodes_of(trials.context, trial) if _may_be_lowered(node)]
-
-    def suffices(names: Sequence[str]) -> bool:
-        return trials.works(_keeping(trial.job, names))
-
     nearby = next(filter(suffices, _neighbourhoods(nodes, blamed_nodes(trials.context, trial))), None)
     kept = minimal_subset(nearby, suffices) if nearby else _search_everywhere(nodes, suffices)
     count = sum(node.name in kept or node.op_type in kept for node in nodes)
     if 0 < count < len(nodes):
         listed = f" ({', '.join(kept)})" if len(kept) <= _MOST_NAMED else ""
         yield Candidate(f"keep {count} of its {len(nodes)} nodes in FP32{listed}", _keeping(trial.job, kept))
+
+
+def _from_simulation(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
+    """Where rounding alone explains the error, as with values too small for FP16, the search needs no engine."""
+    wrong = [each for each in trial.result.comparisons if each.failed]
+    job, asked = replace(trial.job, entry=trial.entry or trial.job.entry), itertools.count()
+
+    def errors(names: Sequence[str]) -> dict[str, float]:
+        trials.limit.check()
+        return rounding_errors(trials.context, replace(trial, entry=_keeping(job, names).entry))
+
+    def suffices(names: Sequence[str]) -> bool:
+        if next(asked) >= _MOST_SIMULATIONS:
+            return False
+        left = errors(names)
+        return all(left.get(each.output, math.inf) * HEALTHY_MULTIPLE <= (each.tolerance or 0) for each in wrong)
+
+    if wrong and all(each.outcome == "values" for each in wrong):
+        simulated = errors([])
+        if all(is_rounding(each, simulated) for each in wrong):
+            yield from _fewest_nodes(trials, trial, suffices)
 
 
 def _from_ranges(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:

@@ -1,5 +1,6 @@
 """Every remedy, by the name that signatures use, and the order in which a failure tries them."""
 
+from trtbot.investigate.blockers import BY_THE_NODE_ALONE
 from trtbot.investigate.remedies import Remedy, builder, kernels, precision, shapes
 from trtbot.investigate.remedies.graph import rewriting
 from trtbot.results import Result, Stage
@@ -8,6 +9,7 @@ REMEDIES: dict[str, Remedy] = {
     "lift-workspace": builder.lift_workspace,
     "optimization-level": builder.optimization_level,
     "decomposable-attention": builder.decomposable_attention,
+    "one-stream": builder.one_stream,
     "tf32-off": builder.tf32_off,
     "fresh-timing-cache": builder.fresh_timing_cache,
     "other-release": builder.other_release,
@@ -58,6 +60,7 @@ _BY_STAGE: dict[Stage, tuple[str, ...]] = {
     "run": ("fresh-timing-cache", "optimization-level", *_REWRITES, *_PRECISION, "other-release", "smaller-shapes"),
     "compare": (*_PRECISION, "convert-opset", *_REWRITES, "tf32-off", "optimization-level", *_KERNELS, "other-release"),
 }
+_REFUSALS = (*BY_THE_NODE_ALONE, "quantization")
 # These give up something that the user asked for, so everything else comes first.
 _LAST_RESORTS = ("cut-postprocessing", "fp32", *_KERNELS, "other-release", "smaller-shapes")
 
@@ -67,7 +70,9 @@ def remedies_for(result: Result) -> list[str]:
     is_quantization = any(diagnosis.category == "quantization" for diagnosis in result.diagnoses)
     # These keep what the user wanted, where the remedies that signatures name would narrow the batch or drop INT8.
     first = ["dynamic-batch", *(["symmetric-int8", "dequantize"] if is_quantization else [])]
-    wanted = dict.fromkeys([*first, *named, *_BY_STAGE.get(result.stage, ())])
+    # Where the builder lacks what a node needs, it is as with the parser: no setting supplies it.
+    is_refusal = result.stage == "build" and all(each.category in _REFUSALS for each in result.diagnoses)
+    wanted = dict.fromkeys([*first, *named, *_BY_STAGE.get("parse" if is_refusal else result.stage, ())])
     for name in (*_SETTINGS, "optimization-level", "tf32-off", "smaller-shapes") if result.stage == "parse" else ():
         wanted.pop(name, None)  # the parser never sees these
     return [name for name in wanted if name not in _LAST_RESORTS] + [name for name in _LAST_RESORTS if name in wanted]

@@ -30,6 +30,15 @@ def _as_integers(op: Emitter, whole: ir.Value, dtype: ir.DataType | None) -> ir.
     return value
 
 
+def _as_sums(op: Emitter, whole: ir.Value) -> ir.Value:
+    """Skip INT32 where the sums are only cast to floats. TensorRT-RTX 1.5 fuses that round trip into NaN."""
+    result = op.node.outputs[0]
+    readers = ((node.op_type, node.attributes.get_int("to")) for node in result.consumers())
+    if not result.is_graph_output() and all(reader == ("Cast", _T.FLOAT) for reader in readers):
+        return whole
+    return _as_integers(op, whole, _T.INT32)
+
+
 def centered(op: Emitter, value: ir.Value, zero_point: ir.Value | None, trailing: int = 0) -> ir.Value:
     """Subtract the zero point. A vector of them runs along the axis that has `trailing` axes after it."""
     require(value.dtype in _QUANTIZED_TYPES)
@@ -120,8 +129,8 @@ RULES: Rules = {
     "QuantizeLinear": quantize_linear,
     "DequantizeLinear": dequantize_linear,
     "DynamicQuantizeLinear": lambda op: quantize_dynamically(op, op.input(0)),
-    "MatMulInteger": lambda op: _as_integers(op, _product(op, 0, 2, 1, 3), _T.INT32),
-    "ConvInteger": lambda op: _as_integers(op, _convolution(op, 0, 2, 1, 3), _T.INT32),
+    "MatMulInteger": lambda op: _as_sums(op, _product(op, 0, 2, 1, 3)),
+    "ConvInteger": lambda op: _as_sums(op, _convolution(op, 0, 2, 1, 3)),
     "QLinearMatMul": qlinear_matmul,
     "QLinearConv": qlinear_conv,
 }
