@@ -9,6 +9,7 @@ from trtbot.diagnosis.signatures.database import built_in_signatures
 
 MODEL_CATEGORIES = ("unsupported-", "missing-plugin", "invalid-model", "shape-", "type-", "quantization", "size-")
 BRANCHES = "then_branch = a() => (float[2,3] p) {p = Relu(x)}, else_branch = b() => (float[2] q) {q = Relu(z)}"
+UNSIZED = "then_branch = a() => (float[] p) {p = Relu(x)}, else_branch = b() => (float[] q) {q = Relu(z)}"
 GROWING = "b(int64 i, bool c, float[?] a) => (bool d, float[?] o) {d = Identity(c)  o = Concat<axis = 0>(a, a)}"
 QUANTIZED = (
     "(float[2] x) => (float[2] y) <float s = {%s}, int8 z = {%s}>"
@@ -113,6 +114,10 @@ WITHOUT_A_NODE = {
     "profile-missing": unary("y = Relu(x)", "float[N]"),
 }
 WITH_A_PROFILE = {
+    "branches-differ-in-size": (
+        f"(float[N,3] x, float[N,2] z, bool c) => (float[] y) {{y = If(c)<{UNSIZED}>}}",
+        {"x": [(1, 3), (2, 3), (4, 3)], "z": [(1, 2), (2, 2), (4, 2)]},
+    ),
     "profile-out-of-order": (unary("y = Relu(x)", "float[N]"), {"x": [(4,), (2,), (1,)]}),
     "profile-splits-named-dimension": (
         binary("y = Add(x, z)", "float[N]", "float[N]"),

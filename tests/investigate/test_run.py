@@ -49,6 +49,20 @@ def test_a_builder_setting_comes_as_config_that_keeps_the_other_settings(context
     assert trial_of(context, model, pasted=fix.config).result.status == "built"
 
 
+def test_the_cache_of_a_merged_decoder_passes_through_its_if_as_a_vector(context):
+    model = parse("""g (float[batch,2,new,4] x, float[batch,2,past,4] cache, bool[1] use_cache)
+        => (float[batch,2,total,4] present, float[batch,2,total,4] y) { present = If(use_cache)<
+        then_branch = a() => (float[] p) { k = Neg(x)  p = Concat<axis = 2>(cache, k) },
+        else_branch = b() => (float[] q) { q = Neg(x) }>  y = Abs(present) }""")
+    fix, random = verified_fix(investigated(context, model)), np.random.default_rng(0)
+
+    assert (fix.remedies, fix.gives_up) == (["flatten-branches"], None)
+    assert trial_of(context, model, precision="fp16", pasted=fix.config).result.status == "built"
+    for flag in (True, False):
+        feed = {"x": floats(random, 3, 2, 1, 4), "cache": floats(random, 3, 2, 5, 4), "use_cache": np.array([flag])}
+        np.testing.assert_equal(run(onnx.load(fix.model), feed), run(model, feed))
+
+
 def test_integers_held_in_floats_stay_in_fp32(context):
     model = parse("""g (float[2,2] x) => (float[2,2] y) <int8[2,2] w = {127, -127, 90, 127}> {
         q, scale, zero = DynamicQuantizeLinear(x) p = MatMulInteger(q, w, zero)

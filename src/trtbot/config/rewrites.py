@@ -10,7 +10,7 @@ from trtbot.errors import did_you_mean
 REWRITE_NAMES = (
     *("sort-nodes", "drop-optional-outputs", "fold-constants", "inline-functions", "convert-opset", "cast-types"),
     *("replace-operator", "decompose-contrib", "dynamic-batch", "symmetric-int8", "dequantize", "cut-postprocessing"),
-    "split-fusions",
+    *("flatten-branches", "split-fusions"),
 )
 TAKES_OPERATORS = ("replace-operator", "inline-functions", "split-fusions")
 OPSETS = ("19", "17", "13")

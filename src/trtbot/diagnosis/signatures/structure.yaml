@@ -130,3 +130,25 @@
   summary: "TensorRT seems to have met a bug of its own: {error}"
   fixes: [{use: upgrade}, {use: optimization-level}, {use: report}]
   examples: "[E] Error Code 8: Internal Error (the planner is lost)"
+
+- id: branches-differ-in-size
+  category: unsupported-form
+  confidence: medium
+  rank: root
+  match: 'utils\.cpp:\d+: CHECK\(static_cast<size_t>\(i\) < op->input_size\(\)\) failed'
+  when:
+    graph_has: {op: If}
+  explains: [compiler-bug]
+  summary: TensorRT-RTX cannot build an If with an output whose size depends on the branch and on another dynamic axis.
+  explanation: The builder reports an internal check. The cache of a decoder that Optimum has merged is such an output.
+  fixes:
+    - Export each branch as a model of its own. With Optimum, `--no-post-process` keeps the two decoders apart.
+  remedies: [flatten-branches, fold-constants, other-release]
+  source: https://huggingface.co/docs/optimum/v1.21.2/exporters/onnx/package_reference/export
+  reproduced: true
+  examples:
+    - log: "[E] Error Code 1: Myelin (MyelinCheckException: utils.cpp:3613: CHECK(static_cast<size_t>(i) < op->input_size()) failed.)"
+      model: >-
+        <ir_version: 10, opset_import: ["": 21]>
+        g (float[n,s] x, float[n,t] z, bool c) => (float[n,u] y) {
+        y = If(c)<then_branch = a() => (float[] p) {p = Neg(x)}, else_branch = b() => (float[] q) {q = Abs(z)}> }

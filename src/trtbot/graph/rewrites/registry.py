@@ -11,6 +11,7 @@ from trtbot.graph.cut.postprocessing import cut_postprocessing
 from trtbot.graph.load import load_model, save_model
 from trtbot.graph.reference.unsigned import INTEGER_PRODUCTS
 from trtbot.graph.rewrites.batch import make_batch_dynamic
+from trtbot.graph.rewrites.branches import flatten_branches
 from trtbot.graph.rewrites.contrib import attention, fused, normalization
 from trtbot.graph.rewrites.contrib import quantized as contrib_quantized
 from trtbot.graph.rewrites.emitter import NotReplaceableError
@@ -92,6 +93,7 @@ REWRITES: dict[str, Rewrite] = {
     "dynamic-batch": lambda model, _: make_batch_dynamic(model),
     "symmetric-int8": lambda model, _: make_symmetric(model),
     "dequantize": lambda model, _: dequantize(model),
+    "flatten-branches": lambda model, _: flatten_branches(model),
     "split-fusions": split_fusions,
     "raise-opset": lambda model, _: raise_opset(model),
     "opset-19": lambda model, _: lower_opset(model, 19),  # the last before GridSample's modes were renamed
@@ -121,7 +123,7 @@ def rewrite_model(
     was_int8 = _computes_in_int8(model)
     declared_shapes = [output.shape for output in model.graph.outputs]  # any that a rewrite adds come after these
     _separate_weights_from_inputs(model)
-    if rewrite != "sort-nodes":
+    if rewrite not in ("sort-nodes", "flatten-branches"):  # inference would wipe the declared shapes
         model.graph.sort()
         infer_model(model)
     try:

@@ -28,6 +28,7 @@ REMEDIES: dict[str, Remedy] = {
     "cast-types": rewriting("cast-types"),
     "convert-opset": rewriting("convert-opset 19", "convert-opset 17", "convert-opset 13"),
     "dynamic-batch": rewriting("dynamic-batch"),
+    "flatten-branches": rewriting("flatten-branches"),
     "symmetric-int8": rewriting("symmetric-int8"),
     "dequantize": rewriting("dequantize"),
     "cut-postprocessing": rewriting("cut-postprocessing"),
