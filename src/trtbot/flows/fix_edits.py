@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from trtbot.config.editor import with_settings
 from trtbot.config.models import EVERY_MODEL, ModelEntry
+from trtbot.config.rewrites import RewriteCall
 from trtbot.config.yaml_reader import read_yaml
 from trtbot.errors import UsageError
 from trtbot.results import Fix, Result
@@ -21,6 +22,8 @@ _NEEDS_ACCEPTING = {
     "inputs": ("correct-profile", "smaller-shapes"),
     "dequantize": ("dequantize",),
     "cut-postprocessing": ("cut-postprocessing",),
+    "split-fusions": ("split-fusions",),
+    "generic_kernels": ("generic-kernels",),
 }
 
 
@@ -74,7 +77,8 @@ def _settings_in(fix: Fix, model: str) -> dict[str, Any] | None:
 
 def _unaccepted(fix: Fix, settings: dict[str, Any], before: ModelEntry, accepted: Collection[str]) -> list[str]:
     after = ModelEntry(path=before.path, **settings)
-    asked = [*settings, *(text for text in after.rewrites if text not in before.rewrites)]
+    asked = [*settings, *(RewriteCall.parse(text).name for text in after.rewrites if text not in before.rewrites)]
+    asked += ["generic_kernels"] if after.builder.generic_kernels and not before.builder.generic_kernels else []
     asked += ["dims"] if "samples" in settings else []
     choices = [
         *((remedy,) for remedy in fix.to_accept),

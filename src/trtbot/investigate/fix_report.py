@@ -36,7 +36,7 @@ def report_fix(context: RunContext, failure: Trial, solution: Solution) -> Fix:
         model = _keep_model(rewriting.model.path, folder)
     config = _config(failure.job, job, lists_models=bool(context.project.config.models))
     words = ", then ".join(step.summary for step in solution.steps)
-    gives_up = " and ".join(dict.fromkeys(step.gives_up for step in solution.steps if step.gives_up))
+    gives_up = ", and also ".join(dict.fromkeys(step.gives_up for step in solution.steps if step.gives_up))
     return Fix(
         summary=f"{f'This gives up {gives_up}. ' if gives_up else ''}{words[0].upper()}{words[1:]}.",
         verified="matches" if result.status == "passed" else "builds",
