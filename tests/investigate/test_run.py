@@ -49,6 +49,17 @@ def test_a_builder_setting_comes_as_config_that_keeps_the_other_settings(context
     assert trial_of(context, model, pasted=fix.config).result.status == "built"
 
 
+def test_the_search_ends_once_it_uncovers_an_operator_that_no_rewrite_removes(context, monkeypatch):
+    monkeypatch.setattr("trtbot.investigate.remedies.graph._WORTH_A_FORECAST", 0)
+    model = parse("""g (float[4,4] x) => (float[4,4] y) <float one = {1}> {
+        y = Add(b, twice)  twice = Add(one, one)  b = Bernoulli(a)  a = Sigmoid(x) }""")
+    model.graph.node[2].CopyFrom(onnx.helper.make_node("Mystery", ["a"], ["b"], "mystery", domain="com.microsoft"))
+    tried = attempts(investigated(context, model))
+
+    assert tried["rewrites"] == "No rewrite removes its Mystery nodes."
+    assert not any("fold-constants" in remedy for remedy in tried)
+
+
 def test_the_cache_of_a_merged_decoder_passes_through_its_if_as_a_vector(context):
     model = parse("""g (float[batch,2,new,4] x, float[batch,2,past,4] cache, bool[1] use_cache)
         => (float[batch,2,total,4] present, float[batch,2,total,4] y) { present = If(use_cache)<

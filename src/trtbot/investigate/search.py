@@ -38,17 +38,20 @@ class Search:
     def __init__(self, trials: FixTrials) -> None:
         self.attempts: list[Attempt] = []
         self._trials = trials
+        self._ruled_out: set[str] = set()
+        self._is_hopeless = False  # on this release, whichever way the search goes
         self._combinations: set[tuple[str, ...]] = set()
 
     def find_fix(self, trial: Trial) -> Solution | None:
         return self._find(self._trials, trial, ())
 
     def _find(self, trials: FixTrials, trial: Trial, taken: Sequence[Step]) -> Solution | None:
-        remedies = remedies_for(trial.result)
-        if not taken and (operator := immovable_operator(trials, trial)):
+        if not self._is_hopeless and (operator := immovable_operator(trials, trial, self._ruled_out)):
             self.attempts.append(Attempt(remedy="rewrites", outcome=f"No rewrite removes its {operator} nodes."))
-            remedies = ["other-release"]
-        for remedy in remedies:
+            self._is_hopeless = True
+        for remedy in remedies_for(trial.result):
+            if remedy in self._ruled_out or (self._is_hopeless and remedy != "other-release"):
+                continue
             # The same remedies in another order would mostly repeat the same builds.
             combination = tuple(sorted([remedy, *(step.remedy for step in taken)]))
             if combination in self._combinations or _UNDOES.get(remedy) in combination:
@@ -68,6 +71,7 @@ class Search:
         name = " + ".join(step.remedy for step in steps)
         if isinstance(change, DeadEnd):
             self.attempts.append(Attempt(remedy=name, outcome=change.summary))
+            self._ruled_out.update([steps[-1].remedy] if change.is_final else [])
             return None
         after = trials.run(change.job)
         if trials.is_fixed(after):

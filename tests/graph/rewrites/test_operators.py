@@ -189,9 +189,9 @@ def test_dft(random, axis, parts, inverse, onesided, length):
 
 
 @seeded
-@given(randoms, st.integers(1, 5), st.sampled_from([6, 8]), st.integers(0, 1))
-def test_stft(random, step, length, onesided):
-    operands = [fed(floats(random, 2, 30, 1)), np.array(step), floats(random, length)]
+@given(randoms, st.integers(1, 5), st.sampled_from([6, 8]), st.integers(0, 1), st.sampled_from([(2, 30, 1), (2, 30)]))
+def test_stft(random, step, length, onesided, shape):
+    operands = [fed(floats(random, *shape)), np.array(step), floats(random, length)]
     assert_replaced(one_node("STFT", operands, dynamic=(0, 1), onesided=onesided))
 
 

@@ -35,6 +35,7 @@ def rank_of(value: ir.Value) -> int:
 
 
 def size_of(value: ir.Value, axis: int) -> int:
+    require(-rank_of(value) <= axis < rank_of(value))
     return known(known(fixed_sizes(value))[axis])
 
 

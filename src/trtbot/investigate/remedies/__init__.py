@@ -22,6 +22,7 @@ class DeadEnd:
     """Something that the remedy tried on its own, in vain."""
 
     summary: str  # whole sentences
+    is_final: bool = False  # no other remedy before it would change that
 
 
 Remedy = Callable[[FixTrials, Trial], Iterator[Candidate | DeadEnd]]

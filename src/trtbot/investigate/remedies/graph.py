@@ -1,13 +1,14 @@
 """Remedies that add to `rewrites`. One is built only if it touches the cause."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from trtbot.config.rewrites import TAKES_OPERATORS, RewriteCall
 from trtbot.errors import RunnerError, UsageError
-from trtbot.investigate.blockers import BY_THE_NODE_ALONE, blamed_nodes, blamed_operators, leaves_the_cause
+from trtbot.investigate.blockers import BY_THE_NODE_ALONE, blamed_operators, leaves_the_cause, nodes_of
 from trtbot.investigate.equivalence import measure_error
 from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.remedies import Candidate, DeadEnd, Remedy, with_settings
+from trtbot.model.graph_facts import NodeFacts
 from trtbot.model.rewritten import DATA_DEPENDENT_OPERATORS
 from trtbot.trial.diagnose import graph_facts
 from trtbot.trial.load import load
@@ -37,13 +38,18 @@ def try_rewrite(trials: FixTrials, trial: Trial, text: str) -> Candidate | DeadE
         return DeadEnd(f"The graph could not be rewritten: {error}")
 
 
-def immovable_operator(trials: FixTrials, trial: Trial) -> str | None:
+def immovable_operator(trials: FixTrials, trial: Trial, ruled_out: Collection[str]) -> str | None:
     """Name an operator that the parser lacks and no rewrite removes. Mending other faults is then in vain."""
     context, job = trials.context, trial.job
     if trial.result.stage != "parse" or trial.model is None or trial.model.facts.node_count < _WORTH_A_FORECAST:
         return None
-    names = {name for each in trial.result.diagnoses if each.category in BY_THE_NODE_ALONE for name in each.nodes}
-    left = {(node.name, node.op_type) for node in blamed_nodes(context, trial) if node.name in names}
+    causes = {name: each.category for each in reversed(trial.result.diagnoses) for name in each.nodes}
+    # These are the nodes of the model itself, since one that a rewrite made may not be there on another way to a fix.
+    left = {
+        (node.name, node.op_type)
+        for node in nodes_of(context, trials.failure)
+        if _is_lacking(node, causes.get(node.name))
+    }
     original, operators = load(context, job.path, job.boundary), " ".join(blamed_operators(context, trial))
     for text in (
         CUT,
@@ -51,12 +57,18 @@ def immovable_operator(trials: FixTrials, trial: Trial) -> str | None:
         f"replace-operator {operators}",
         f"inline-functions {operators}",
         "fold-constants",
+        "symmetric-int8",
         "dequantize",
     ):
-        if left and _may_apply(text, trial):
+        if left and text not in ruled_out and _may_apply(text, trial):
             after = graph_facts(context, apply_rewrites(context, original, [*job.entry.rewrites, text]).model)
             left &= {(node.name, node.op_type) for node in after.nodes} if after else set()
     return min(left)[1] if left else None
+
+
+def _is_lacking(node: NodeFacts, category: str | None) -> bool:
+    """ONNX's own quantization may be refused just for its form, but ONNX Runtime's is refused in any."""
+    return category in BY_THE_NODE_ALONE or (category == "quantization" and node.domain == "com.microsoft")
 
 
 def _rewritten(trials: FixTrials, trial: Trial, text: str) -> Candidate | DeadEnd | None:
@@ -79,7 +91,7 @@ def _rewritten(trials: FixTrials, trial: Trial, text: str) -> Candidate | DeadEn
     if not outcome.is_exact:
         error = measure_error(context, changed, after)
         if error is None or error > _LARGEST_STATED_ERROR:
-            return DeadEnd(f"Tried to {summary}, but its outputs are then too far from the original's.")
+            return DeadEnd(f"Tried to {summary}, but its outputs are then too far from the original's.", is_final=True)
         summary = f"{summary} (its outputs move by {error:.1%} in ONNX Runtime)"
     return Candidate(summary, changed, outcome.gives_up, outcome.nodes)
 

@@ -87,6 +87,8 @@ def dft(op: Emitter) -> ir.Value:
 
 def stft(op: Emitter) -> ir.Value:
     signal, step = op.input(0), op.constant_input(1).item()
+    if rank_of(signal) == 2:  # as PyTorch writes a real signal, and ONNX Runtime takes it
+        signal = op.Unsqueeze(signal, [2])
     require(size_of(signal, 2) == 1)
     window = op.constant_input(2) if op.optional_input(2) else np.ones(op.constant_input(3).item())
     require(len(window) <= _LONGEST_AXIS)
