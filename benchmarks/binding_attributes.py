@@ -16,10 +16,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-import trtbot.worker
+from trtbot.worker.backends.bindings import network
 
-WORKER = Path(trtbot.worker.__file__).parent
-MODULES = ["building", "compat", "inference", "plugins", "polygraphy_backend", "timing", "trt_logger"]
+MODULES = sorted(Path(network.__file__).parent.glob("*.py"))
 # What the worker's variables hold. An attribute is found if one of the classes has it.
 CLASSES = {
     "trt": [""],
@@ -33,18 +32,23 @@ CLASSES = {
     "attention": ["IAttention"],
     "network": ["INetworkDefinition"],
     "parser": ["OnnxParser"],
+    "reader": ["OnnxParserRefitter"],
+    "refitter": ["Refitter"],
     "registry": ["IPluginRegistry"],
     "runtime": ["Runtime"],
     "tensor": ["ITensor"],
 }
 ATTENTION = "trt.LayerType.ATTENTION_INPUT trt.IAttentionInputLayer layer.attention attention.decomposable"
-RTX_ONLY = "trt.DynamicShapesKernelSpecializationStrategy trt.DynamicShapesKernelSpecializationStrategy.EAGER"
+RTX_ONLY = "trt.DynamicShapesKernelSpecializationStrategy"
+# A module of the worker's has the same name as a network, and a tensor is sometimes only its name.
+NOT_TENSORRTS = {*(f"network.{name}" for name in dir(network)), "tensor.startswith"}
 # Each release, and what it lacks. The worker reaches these only behind `hasattr` or a capability.
 RELEASES = {
     "tensorrt-bindings==8.6.1": f"{ATTENTION} engine.create_runtime_config flags.STRONGLY_TYPED "
     "error.node_name error.node_operator network.add_plugin_v3 engine.device_memory_size_v2 registry.all_creators "
-    "trt.NetworkDefinitionCreationFlag.STRONGLY_TYPED",
-    "tensorrt-cu12-bindings==10.3.0": f"{ATTENTION} engine.create_runtime_config",
+    "trt.NetworkDefinitionCreationFlag.STRONGLY_TYPED config.progress_monitor trt.IProgressMonitor "
+    "trt.OnnxParserRefitter reader.refit_from_file trt.TilingOptimizationLevel",
+    "tensorrt-cu12-bindings==10.3.0": f"{ATTENTION} engine.create_runtime_config trt.TilingOptimizationLevel",
     "tensorrt-cu12-bindings==10.16.1.11": "",
     "tensorrt-cu12-bindings==11.4.0.106": "flags.EXPLICIT_BATCH engine.device_memory_size registry.plugin_creator_list "
     "layer.precision layer.set_output_type config.set_calibration_profile trt.IBuilderConfig.int8_calibrator",
@@ -55,7 +59,7 @@ def used_attributes() -> set[str]:
     """Return paths such as `parser.get_error` and `trt.MemoryPoolType.WORKSPACE`, also those given to `hasattr`."""
     found = set()
     for module in MODULES:
-        for node in ast.walk(ast.parse((WORKER / f"{module}.py").read_text())):
+        for node in ast.walk(ast.parse(module.read_text())):
             if isinstance(node, ast.Attribute):
                 owner, name = ast.unparse(node.value), node.attr
             elif isinstance(node, ast.Call) and ast.unparse(node.func) in ("hasattr", "getattr"):
@@ -66,7 +70,7 @@ def used_attributes() -> set[str]:
             owner = owner if owner.startswith("trt.") and "(" not in owner else owner.rpartition(".")[2]
             if name and owner.partition(".")[0] in CLASSES:
                 found.add(f"{owner}.{name}")
-    return found
+    return found - NOT_TENSORRTS
 
 
 def inspect_bindings() -> None:
