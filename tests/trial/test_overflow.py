@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import investigating
-from tests.support.investigating import trial_of
+from tests.support.investigating import investigated, trial_of, verified_fix
 from tests.support.models import make_model
 from trtbot.runner.processes.graph_pool import GraphProcessPool
 from trtbot.trial.context import RunContext
@@ -61,3 +61,16 @@ def test_a_model_stored_in_fp16_is_checked_and_the_answer_is_cached(context, mon
     with RunContext(context.project) as later:
         later.cache = context.cache
         assert predict_overflow(later, trial) == diagnosis
+
+
+@pytest.mark.parametrize("sides", [("then", "else"), ("else", "then")])
+def test_an_overflow_in_either_branch_of_an_if_is_found_and_mended(context, sides):
+    loud = f"{sides[0]}_branch = a() => (float[2,8] y) {{ h = MatMul(x, w)  c = Mul(h, big) {NORM} }}"
+    calm = f"{sides[1]}_branch = b() => (float[2,8] q) {{ q = MatMul(x, w) }}"
+    text = f"(float[2,8] x, bool flag) => (float[2,8] z) {{ z = If(flag)<{loud}, {calm}> }}"
+    model = make_model(text, w=np.eye(8, dtype=np.float32), big=np.float32(900))
+    result = investigated(context, model, precision="fp16")
+
+    assert "square" in result.diagnoses[0].nodes
+    assert (fix := verified_fix(result)).remedies == ["keep-fp32"]
+    assert trial_of(context, model, precision="fp16", pasted=fix.config).result.status == "built"

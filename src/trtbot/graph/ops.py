@@ -11,6 +11,7 @@ from trtbot.graph.cut.halves import halves_differ as halves_differ
 from trtbot.graph.cut.piece import write_piece as write_piece
 from trtbot.graph.cut.segments import write_segments as write_segments
 from trtbot.graph.cut.strip import strip_file as strip_file
+from trtbot.graph.cut.taken_branches import write_taken_branches as write_taken_branches
 from trtbot.graph.cut.unnest import unnest_file as unnest_file
 from trtbot.graph.inspection.describe import describe_graph as describe_graph
 from trtbot.graph.inspection.describe import describe_text as describe_text

@@ -13,6 +13,7 @@ from trtbot.model.problems import ModelProblem
 from trtbot.results import Diagnosis
 from trtbot.runner.cache import digest_of
 from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.branches import by_branch
 from trtbot.trial.context import RunContext
 from trtbot.trial.load import LoadedModel
 from trtbot.trial.record import Trial
@@ -42,14 +43,25 @@ def find_overflow(context: RunContext, trial: Trial, feeds: Sequence[Feed]) -> O
 
     def fetch_or_simulate() -> Simulation:
         simulation = context.cache.fetch(key, Simulation)
-        if simulation is None and (
-            simulation := simulate(context, context.graph.simulate_overflow, trial, model, feeds)
-        ):
+        if simulation is None and (simulation := _simulate_each_way(context, trial, model, feeds)):
             model.stamps.verify()
             context.cache.store(key, simulation)
         return simulation or Simulation()
 
     return context.once(key, fetch_or_simulate).overflow
+
+
+def _simulate_each_way(
+    context: RunContext, trial: Trial, model: LoadedModel, feeds: Sequence[Feed]
+) -> Simulation | None:
+    """Return the first overflow, or None if there is none and some way could not be simulated."""
+    answer: Simulation | None = Simulation()
+    for way, its_feeds in by_branch(context, model, feeds):
+        simulation = simulate(context, context.graph.simulate_overflow, trial, way, its_feeds)
+        if simulation and simulation.overflow:
+            return simulation
+        answer = answer and simulation
+    return answer
 
 
 def simulate(

@@ -11,8 +11,9 @@ from trtbot.investigate.fix_trials import FixTrials
 from trtbot.investigate.minimal_subset import minimal_subset
 from trtbot.investigate.remedies import Candidate, with_settings
 from trtbot.model.graph_facts import NodeFacts
-from trtbot.model.overflow import CONFIRMED_HEADROOM
+from trtbot.model.overflow import CONFIRMED_HEADROOM, KeptInFp32
 from trtbot.runner.processes.graph_pool import GraphProcessError
+from trtbot.trial.branches import by_branch
 from trtbot.trial.inputs import other_inputs
 from trtbot.trial.job import Job
 from trtbot.trial.record import Trial
@@ -84,17 +85,20 @@ def _from_ranges(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
         return
     job = replace(trial.job, entry=trial.entry or trial.job.entry)
     usable = [feed for feed in inputs.feeds if feed.label in reference.runs.keys() - reference.refused_feeds.keys()]
-    feeds = [feed for feed in usable if feed.is_opt or feed.is_sample][:_MOST_MEASURED]
+    feeds = [feed for feed in usable if feed.is_opt or feed.is_sample or "=" in feed.label][:_MOST_MEASURED]
     others = (other_inputs(context, job, trial.rewriting.basis, inputs, seed).feeds for seed in _UNSEEN_SEEDS)
     unseen = [feed for each in others for feed in each if feed.is_opt]
     trials.limit.check()
     try:
-        plans = context.graph.plan_keep_fp32(
-            model.path, model.facts, job.entry.keep_fp32, feeds, unseen, context.reference_libraries
-        )
+        ways = [
+            context.graph.plan_keep_fp32(
+                way.path, way.facts, job.entry.keep_fp32, own, unseen, context.reference_libraries
+            )
+            for way, own in by_branch(context, model, feeds)
+        ]
     except GraphProcessError:
         return  # the search by builds is still to come
-    for plan in plans:
+    for plan in _joined([plans for plans in ways if plans]):
         margin = (
             f", which leaves {CONFIRMED_HEADROOM} times the range on inputs that it was not chosen from"
             if plan.is_confirmed
@@ -102,6 +106,18 @@ def _from_ranges(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
         )
         yield Candidate(
             f"keep {plan.kept} of its {plan.total} nodes in FP32{margin}", _keeping(trial.job, plan.patterns)
+        )
+
+
+def _joined(ways: Sequence[Sequence[KeptInFp32]]) -> Iterator[KeptInFp32]:
+    """Join the plans for each way through a model's Ifs: the narrowest of each, and then the widest."""
+    for rank in range(max(map(len, ways), default=0)):
+        plans = [own[min(rank, len(own) - 1)] for own in ways]
+        yield KeptInFp32(
+            patterns=[pattern for plan in plans for pattern in plan.patterns],
+            kept=sum(plan.kept for plan in plans),
+            total=sum(plan.total for plan in plans),
+            is_confirmed=all(plan.is_confirmed for plan in plans),
         )
 
 
