@@ -46,7 +46,7 @@ def measure_error(context: RunContext, job: Job, rewriting: Rewriting) -> float 
     """Return the largest relative error of rewrites that are not exact, or None if it cannot be measured."""
     inputs, expected = _checked(context, job, rewriting)
     actual = reference_for(context, rewriting.model, inputs, measure_noise=False)
-    labels = expected.runs.keys() - expected.refused_feeds.keys()
+    labels = expected.usable_feeds
     if not labels or expected.is_random or actual.error or not labels.isdisjoint(actual.refused_feeds):
         return None
     errors = []
@@ -76,7 +76,7 @@ def find_difference(
         actual = reference_for(context, new, _in_types_of(context, varied, new), measure_noise=False)
         if expected.is_random or actual.is_random:
             return "its outputs are random, so ONNX Runtime cannot confirm it"
-        for label in expected.runs.keys() - expected.refused_feeds.keys():
+        for label in expected.usable_feeds:
             if error := actual.error or actual.runs[label].error:
                 return f"ONNX Runtime cannot run it: {error}"
             wanted, got = _outputs(expected, label), _outputs(actual, label)

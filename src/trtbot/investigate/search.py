@@ -71,7 +71,8 @@ class Search:
         name = " + ".join(step.remedy for step in steps)
         if isinstance(change, DeadEnd):
             self.attempts.append(Attempt(remedy=name, outcome=change.summary))
-            self._ruled_out.update([steps[-1].remedy] if change.is_final else [])
+            if change.is_final:
+                self._ruled_out.add(steps[-1].remedy)
             return None
         after = trials.run(change.job)
         if trials.is_fixed(after):

@@ -22,3 +22,8 @@ class Reference(Record):
     @property
     def refused_feeds(self) -> dict[str, str]:
         return {label: run.error for label, run in self.runs.items() if run.error}
+
+    @property
+    def usable_feeds(self) -> set[str]:
+        """The labels of the feeds that ONNX Runtime ran."""
+        return self.runs.keys() - self.refused_feeds.keys()

@@ -38,6 +38,11 @@ class OutputComparison(Record):
     def failed(self) -> bool:
         return self.outcome not in ("match", "inconclusive")
 
+    def as_evidence(self) -> str:
+        measured = self.error is not None and self.tolerance is not None
+        figures = f"error {self.error:.3g}, tolerance {self.tolerance:.3g}" if measured else ""
+        return f"Output {self.output} on the {self.inputs} inputs: {self.detail or figures or self.outcome}"
+
 
 class LayerTime(Record):
     """One layer of an engine, and the ONNX nodes that TensorRT made it from."""

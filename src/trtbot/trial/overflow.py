@@ -27,7 +27,7 @@ def predict_overflow(context: RunContext, trial: Trial) -> Diagnosis | None:
     if trial.inputs is None:
         return None
     # The profile's ends are left out: they would cost a healthy model more than its build.
-    feeds = [feed for feed in trial.inputs.feeds if feed.is_opt or feed.is_sample or "=" in feed.label]
+    feeds = [feed for feed in trial.inputs.feeds if feed.is_typical]
     overflow = find_overflow(context, trial, feeds)
     return overflow_diagnosis(overflow) if overflow else None
 
@@ -36,7 +36,7 @@ def find_overflow(context: RunContext, trial: Trial, feeds: Sequence[Feed]) -> O
     model, reference, entry = trial.model, trial.reference, trial.entry or trial.job.entry
     if trial.job.precision != "fp16" or model is None or reference is None or reference.is_random:
         return None
-    feeds = [feed for feed in feeds if feed.label in reference.runs.keys() - reference.refused_feeds.keys()]
+    feeds = [feed for feed in feeds if feed.label in reference.usable_feeds]
     if not feeds or not model.facts.float_types or model.facts.is_quantized:
         return None
     key = digest_of("overflow", model.digest, [(f.label, f.digest) for f in feeds], entry.keep_fp32, entry.tolerance)

@@ -59,7 +59,7 @@ def settle_in_segments(
     if beyond := _beyond_rounding(context, model, feed, doubts, parts, policy):
         comparisons = [beyond.get(each.output, each) if each.inputs == label else each for each in verdict.comparisons]
         cause = diagnosis_for(ONLY_AS_A_WHOLE, output=next(iter(beyond)))
-        cause.evidence = [f"Output {each.output} on the {label} inputs: {each.detail}" for each in beyond.values()]
+        cause.evidence = [each.as_evidence() for each in beyond.values()]
         return replace(verdict, status="failed", reason=None, comparisons=comparisons, cause=cause)
     detail = f"compared in {len(parts)} segments that were fed with true values, and each matches"
     return settled_verdict(

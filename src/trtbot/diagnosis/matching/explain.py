@@ -16,7 +16,7 @@ from trtbot.diagnosis.signatures.database import shared_advice
 from trtbot.diagnosis.signatures.schema import Advice
 from trtbot.diagnosis.situation import Situation
 from trtbot.model.graph_facts import NodeFacts
-from trtbot.results import Category, Confidence, Diagnosis, Fix, NodeOrigin, OutputComparison
+from trtbot.results import Category, Confidence, Diagnosis, Fix, NodeOrigin
 
 LONGEST_EVIDENCE = 600
 _MOST_EVIDENCE = 5
@@ -110,14 +110,7 @@ def _evidence(cause: RankedHit, situation: Situation) -> Iterator[str]:
     if support.nodes:
         operators = wording.fill_text("{op}", {"op": _distinct(node.op_type for node in support.nodes)})
         yield f"The graph has {len(support.nodes)} more node{'s' * (len(support.nodes) > 1)} of type {operators}."
-    yield from map(_describe_comparison, situation.failed_comparisons)
-
-
-def _describe_comparison(comparison: OutputComparison) -> str:
-    measured = comparison.error is not None and comparison.tolerance is not None
-    figures = f"error {comparison.error:.3g}, tolerance {comparison.tolerance:.3g}" if measured else ""
-    finding = comparison.detail or figures or comparison.outcome
-    return f"Output {comparison.output} on the {comparison.inputs} inputs: {finding}"
+    yield from (comparison.as_evidence() for comparison in situation.failed_comparisons)
 
 
 def _fixes(cause: RankedHit, situation: Situation, values: wording.Values) -> Iterator[Fix]:

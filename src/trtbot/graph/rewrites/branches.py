@@ -31,9 +31,9 @@ def flatten_branches(model: ir.Model) -> Rewritten | None:
             for branch in branches:
                 op = Emitter(node, opset_of(model), names.unique)
                 branch.outputs[position] = _as_vector(op, branch.outputs[position], value)
-                branch.extend(_registered(op, model))
+                branch.extend(op.finish(model.graph))
             _restore(op := Emitter(node, opset_of(model), names.unique), value, sizes, names)
-            model.graph.insert_after(node, _registered(op, model))
+            model.graph.insert_after(node, op.finish(model.graph))
             count += 1
     summary = f"return {plural(count, 'output')} of its If as vectors, and reshape them after it"
     return Rewritten(summary=summary) if count else None
@@ -74,9 +74,3 @@ def _restore(op: Emitter, value: ir.Value, sizes: list[_Size], names: Names) -> 
     known(restored.producer()).replace_input_with(0, value)
     restored.type, restored.shape, value.shape = value.type, value.shape, ir.Shape([None])
     restored.name, value.name = value.name, names.unique(f"{value.name}/vector")
-
-
-def _registered(op: Emitter, model: ir.Model) -> list[ir.Node]:
-    for constant in op.constants:
-        model.graph.register_initializer(constant)
-    return op.nodes

@@ -112,6 +112,12 @@ class Emitter:
             return self.constant([sizes[axis]], ir.DataType.INT64)
         return self.Gather(self.Shape(value), [axis])
 
+    def finish(self, main_graph: ir.Graph) -> list[ir.Node]:
+        """Store the constants in the model, and return the nodes for the caller to place."""
+        for constant in self.constants:
+            main_graph.register_initializer(constant)
+        return self.nodes
+
     def _as_value(self, operand: Operand, like: ir.Value | None) -> ir.Value | None:
         if operand is None or isinstance(operand, ir.Value):
             return operand

@@ -121,7 +121,7 @@ def rewrite_model(
         node.name = node_name(node)  # so that later diagnoses and `keep_fp32` mean the same nodes
     model = ir.from_proto(proto)
     was_int8 = _computes_in_int8(model)
-    declared_shapes = [output.shape for output in model.graph.outputs]  # any that a rewrite adds come after these
+    declared_shapes = [output.shape for output in model.graph.outputs]
     _separate_weights_from_inputs(model)
     if rewrite not in ("sort-nodes", "flatten-branches"):  # inference would wipe the declared shapes
         model.graph.sort()
@@ -133,7 +133,8 @@ def rewrite_model(
     if outcome is None:
         return None
     _clean_up(model)
-    for output, shape in zip(model.graph.outputs, declared_shapes, strict=False):
+    own_outputs = model.graph.outputs[: len(declared_shapes)]  # any that a rewrite adds come after them
+    for output, shape in zip(own_outputs, declared_shapes, strict=True):
         output.shape = output.shape if shape is None or rewrite == "dynamic-batch" else shape
     if was_int8 and not _computes_in_int8(model):
         outcome.gives_up = GIVES_UP_INT8

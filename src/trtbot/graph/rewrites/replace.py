@@ -76,9 +76,7 @@ def _apply(rule: Rule, op: Emitter, main_graph: ir.Graph) -> bool:
         for draft in op.nodes:
             draft.resize_inputs(0)
         return False
-    for constant in op.constants:
-        main_graph.register_initializer(constant)
-    graph.insert_before(node, op.nodes)
+    graph.insert_before(node, op.finish(main_graph))
     for old, new in results.items():
         new.type = new.type or old.type
         new.shape = old.shape if old.shape is not None else new.shape

@@ -84,8 +84,7 @@ def _from_ranges(trials: FixTrials, trial: Trial) -> Iterator[Candidate]:
     if model is None or inputs is None or reference is None or trial.rewriting is None:
         return
     job = replace(trial.job, entry=trial.entry or trial.job.entry)
-    usable = [feed for feed in inputs.feeds if feed.label in reference.runs.keys() - reference.refused_feeds.keys()]
-    feeds = [feed for feed in usable if feed.is_opt or feed.is_sample or "=" in feed.label][:_MOST_MEASURED]
+    feeds = [feed for feed in inputs.feeds if feed.is_typical and feed.label in reference.usable_feeds][:_MOST_MEASURED]
     others = (other_inputs(context, job, trial.rewriting.basis, inputs, seed).feeds for seed in _UNSEEN_SEEDS)
     unseen = [feed for each in others for feed in each if feed.is_opt]
     trials.limit.check()

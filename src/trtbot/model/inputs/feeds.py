@@ -27,6 +27,11 @@ class Feed(Record):
     profile: int = 0
     rows: list[str] = []  # the names of a sample's items, where it has them
 
+    @property
+    def is_typical(self) -> bool:
+        """A sample, the opt shape or a way through an If, and so not just an end of the profile."""
+        return self.is_opt or self.is_sample or "=" in self.label
+
 
 @dataclass(frozen=True)
 class _Wanted:
